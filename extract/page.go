@@ -1,0 +1,95 @@
+package extract
+
+import (
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// Options is what is known about a page besides its bytes. Every field may be zero.
+type Options struct {
+	URL *url.URL
+	// Header is the response's: Content-Type, Content-Language, Link and X-Robots-Tag are read.
+	Header    http.Header
+	Selectors Selectors
+}
+
+// Page is what a page says about itself.
+type Page struct {
+	// Article tells a story, whatever its age, from a list or any other page.
+	Article   Field[bool]
+	Published Field[Date]
+	Title     Field[string]
+	// Language is a BCP 47 tag. Chinese always carries its script.
+	Language    Field[string]
+	Publication Field[string]
+	// Canonical is absolute when the page's address is known.
+	Canonical Field[string]
+	// NoIndex reports whether a robots directive keeps the page out of Google News.
+	NoIndex Field[bool]
+	// UnavailableAfter is when a robots directive withdraws the page.
+	UnavailableAfter Field[time.Time]
+	// Excluded reports whether the exclude selector matched.
+	Excluded bool
+	// Refresh is the target of an immediate <meta> refresh, as written.
+	Refresh string
+	// Obstacle is what was served in place of the page's content, if anything.
+	Obstacle Obstacle
+	// Flaws are faults in the markup that reading had to work around.
+	Flaws []Flaw
+
+	// Base is the <base href>, as written.
+	Base  string
+	Links []Link
+}
+
+// Field is a value, the rule that gave it, and everything else that was considered.
+type Field[T any] struct {
+	Value T
+	// Source names the rule that won. It is empty when none did.
+	Source     string
+	Candidates []Candidate[T]
+}
+
+// Candidate is one piece of evidence for a field.
+type Candidate[T any] struct {
+	Value  T
+	Source string
+	// Machine tells markup meant for programs from text meant for readers.
+	Machine bool
+	// Note says why the candidate was set aside, where rank alone does not.
+	Note string
+}
+
+// Date is a day or a time, with no more precision than the page gave.
+type Date struct {
+	// Time holds the wall clock in UTC when HasZone is false.
+	Time    time.Time
+	HasTime bool
+	HasZone bool
+}
+
+// Obstacle is something served in place of a page.
+type Obstacle string
+
+// The obstacles that are recognised.
+const (
+	BotChallenge Obstacle = "bot-challenge"
+	ConsentWall  Obstacle = "consent-wall"
+	ScriptShell  Obstacle = "script-shell"
+)
+
+// Flaw is a fault in a page's markup.
+type Flaw struct {
+	Kind     FlawKind
+	Evidence string
+}
+
+// FlawKind classes a Flaw.
+type FlawKind string
+
+// The flaws that are recognised.
+const (
+	BrokenJSONLD    FlawKind = "broken-json-ld"
+	BrandedHeadline FlawKind = "branded-headline"
+)
