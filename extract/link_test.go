@@ -1,0 +1,99 @@
+package extract
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/net/html"
+)
+
+func linksByHref(t *testing.T, page string) map[string]Link {
+	t.Helper()
+	links, err := linksOfMarkup(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	byHref := map[string]Link{}
+	for _, link := range links {
+		byHref[link.Href] = link
+	}
+	return byHref
+}
+
+func linksOfMarkup(page string) ([]Link, error) {
+	root, err := html.Parse(strings.NewReader(page))
+	if err != nil {
+		return nil, err
+	}
+	return readLinks(root, func(text string) (Date, bool) {
+		day, err := time.Parse(time.DateOnly, text)
+		return Date{Time: day}, err == nil
+	})
+}
+
+func TestLinksKnowTheirRoleAndRegion(t *testing.T) {
+	links := linksByHref(t, `<head>
+		<link rel="stylesheet" href="/style.css"><link rel="next" href="/page/2">
+		<link rel="alternate" type="application/atom+xml" href="/atom"><link rel="alternate" hreflang="de" href="/de/">
+		<body class="has-sidebar"><header><a href="/sport">Sport</a></header>
+		<div class="with-sidebar"><article class="tag-menu"><header><h2><a href="/story">A story</a></h2></header>
+			<footer><a rel="category tag" href="/world">World</a><span class="post-tags"><a href="/t/ferry">ferry</a></span></footer></article>
+		<nav class="pagination"><a href="/page/3">3</a></nav>
+		<button class="btn load-more" data-url="/more?from=20">More</button><div data-url="/share">Share</div></div>
+		<div id="sidebar"><a href="/popular"><img alt="Most read"></a></div>
+		<footer><nav><a href="/about">About</a></nav></footer>`)
+	want := map[string]Link{
+		"/page/2":       {Role: NextPage},
+		"/atom":         {Role: Feed},
+		"/de/":          {Role: Translation},
+		"/sport":        {Text: "Sport", Region: Menu},
+		"/story":        {Text: "A story", Heading: true},
+		"/world":        {Text: "World"},
+		"/t/ferry":      {Text: "ferry", Role: Taxonomy},
+		"/page/3":       {Text: "3", Region: Pager},
+		"/more?from=20": {Text: "More", Role: NextPage},
+		"/popular":      {Text: "Most read", Region: Aside},
+		"/about":        {Text: "About", Region: Footer},
+	}
+	if len(links) != len(want) {
+		t.Errorf("got %d links, want %d: %v", len(links), len(want), links)
+	}
+	for href, expected := range want {
+		expected.Href, expected.Group = href, links[href].Group
+		if links[href] != expected {
+			t.Errorf("got %+v, want %+v", links[href], expected)
+		}
+	}
+}
+
+func TestTeasersAreGroupedByBlockAndDated(t *testing.T) {
+	links := linksByHref(t, `
+		<div><h2>Sport</h2>
+			<div class="post-1"><h3><a href="/a">A</a></h3><time datetime="2026-03-02">Monday</time><i>2026-03-04</i></div>
+			<div class="post-2"><h3><a href="/b">B</a></h3><p>It began on 2026-01-01 at the quay.</p></div></div>
+		<div><h2>Culture</h2>
+			<div class="post-3"><h3><a href="/c">C</a></h3><span>2026-03-01</span></div>
+			<div class="post-4"><h3><a href="/d">D</a></h3></div></div>
+		<h4><a href="/e">E</a></h4><p>2026-02-01</p><h4><a href="/f">F</a></h4><p>2026-02-02</p>`)
+	if a, b, c, d := links["/a"].Group, links["/b"].Group, links["/c"].Group, links["/d"].Group; a != b || c != d || a == c {
+		t.Errorf("groups are %d %d %d %d, want two pairs", a, b, c, d)
+	}
+	for href, want := range map[string]string{"/a": "2026-03-04", "/b": "", "/c": "2026-03-01", "/d": "", "/e": "", "/f": ""} {
+		got := ""
+		if day := links[href].Teaser.Time; !day.IsZero() {
+			got = day.Format(time.DateOnly)
+		}
+		if got != want {
+			t.Errorf("%s is dated %q, want %q", href, got, want)
+		}
+	}
+}
+
+func TestTooManyLinksAreRefused(t *testing.T) {
+	_, err := linksOfMarkup(strings.Repeat(`<a href="/x">x</a>`, MaxLinks+1))
+	if _, ok := errors.AsType[*LimitError](err); !ok {
+		t.Errorf("got %v, want a LimitError", err)
+	}
+}

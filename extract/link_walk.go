@@ -1,0 +1,196 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// MaxLinks is the most links that a page may hold.
+const MaxLinks = 20_000
+
+// maxLinkText bounds the text kept of a link that wraps a whole teaser.
+const maxLinkText = 200
+
+// linkWalk gathers a page's links in one pass over its tree.
+type linkWalk struct {
+	links    []Link
+	sites    []linkSite // parallel to links
+	headings int        // how many the walk has passed
+}
+
+// linkSite is where a link stands in the tree.
+type linkSite struct {
+	node     *html.Node
+	depth    int
+	path     uint64
+	headings int
+}
+
+// readLinks returns the links under root in document order. dateOf reads a
+// text that is nothing but a date.
+func readLinks(root *html.Node, dateOf func(text string) (Date, bool)) ([]Link, error) {
+	var walk linkWalk
+	walk.visit(root, linkPlace{})
+	if len(walk.links) > MaxLinks {
+		return nil, &LimitError{What: "links", Limit: MaxLinks}
+	}
+	dater := teaserDater{dateOf: dateOf}
+	for number, group := range groupLinks(walk.sites) {
+		for _, i := range group {
+			walk.links[i].Group = number
+		}
+		dater.date(group, walk.links, walk.sites)
+	}
+	return walk.links, nil
+}
+
+func (w *linkWalk) visit(parent *html.Node, outer linkPlace) {
+	for n := parent.FirstChild; n != nil && len(w.links) <= MaxLinks; n = n.NextSibling {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		attrs := linkAttrsOf(n)
+		place := outer.enter(n, &attrs)
+		if isHeadingTag(n.DataAtom) {
+			w.headings++
+		}
+		if link, ok := linkAt(n, &attrs, place); ok {
+			w.links = append(w.links, link)
+			w.sites = append(w.sites, linkSite{n, place.depth, place.path, w.headings})
+		}
+		w.visit(n, place)
+	}
+}
+
+// linkAttrs are the attributes that say where an element leads and what it is for.
+type linkAttrs struct {
+	href, scripted, rel, mediaType, hreflang, label, class, id, role string
+}
+
+func linkAttrsOf(n *html.Node) linkAttrs {
+	var attrs linkAttrs
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "href":
+			attrs.href = strings.TrimSpace(a.Val)
+		case "data-href", "data-url", "data-next", "data-next-page", "data-next-url", "hx-get":
+			if strings.ContainsAny(a.Val, "/?") {
+				attrs.scripted = strings.TrimSpace(a.Val)
+			}
+		case "rel":
+			attrs.rel = strings.ToLower(a.Val)
+		case "type":
+			attrs.mediaType = strings.ToLower(a.Val)
+		case "hreflang":
+			attrs.hreflang = a.Val
+		case "aria-label", "title":
+			attrs.label = a.Val
+		case "class":
+			attrs.class = a.Val
+		case "id":
+			attrs.id = a.Val
+		case "role":
+			attrs.role = a.Val
+		}
+	}
+	return attrs
+}
+
+func linkAt(n *html.Node, attrs *linkAttrs, place linkPlace) (Link, bool) {
+	href := attrs.href
+	if n.DataAtom != atom.A && n.DataAtom != atom.Link || strings.HasPrefix(href, "#") || strings.HasPrefix(href, "javascript:") {
+		href = ""
+	}
+	if href == "" && attrs.scripted == "" {
+		return Link{}, false
+	}
+	link := Link{Href: href, Role: attrs.declaredRole(), Region: place.region}
+	if n.DataAtom == atom.Link {
+		return link, link.Role != Plain && link.Role != Taxonomy
+	}
+	link.Text, link.Heading = linkText(n, attrs.label)
+	link.Heading = link.Heading || place.inHeading
+	if link.Role == Plain && !link.Heading {
+		link.Role = place.role
+	}
+	if href == "" {
+		// Scripts load all sorts of addresses; only a control can be a way to more stories.
+		link.Href = attrs.scripted
+		return link, link.Role == NextPage || link.Region == Pager || n.DataAtom == atom.Button || n.DataAtom == atom.A
+	}
+	return link, true
+}
+
+func (a *linkAttrs) declaredRole() Role {
+	role := Plain
+	for word := range strings.FieldsSeq(a.rel) {
+		switch word {
+		case "next":
+			return NextPage
+		case "category": // WordPress marks its categories as tags too.
+			return Plain
+		case "tag", "author":
+			role = Taxonomy
+		case "alternate", "feed":
+			if isFeedType(a.mediaType) {
+				return Feed
+			}
+			if a.hreflang != "" {
+				role = Translation
+			}
+		}
+	}
+	return role
+}
+
+func isFeedType(mediaType string) bool {
+	return strings.Contains(mediaType, "rss") || strings.Contains(mediaType, "atom") ||
+		strings.Contains(mediaType, "rdf") || strings.Contains(mediaType, "feed+json")
+}
+
+// linkText is what names a link: its text, else its label, else its image's.
+func linkText(link *html.Node, label string) (text string, holdsHeading bool) {
+	var space [maxLinkText + 64]byte
+	words, alt := space[:0], ""
+	for n := range link.Descendants() {
+		switch {
+		case n.Type == html.TextNode && len(words) < maxLinkText:
+			for word := range strings.FieldsSeq(n.Data) {
+				if len(words) >= maxLinkText {
+					break
+				}
+				words = append(append(words, word...), ' ')
+			}
+		case isHeadingTag(n.DataAtom):
+			holdsHeading = true
+		case n.DataAtom == atom.Img && alt == "":
+			alt = linkAttr(n, "alt")
+		}
+	}
+	switch {
+	case len(words) > 0:
+		return string(words[:len(words)-1]), holdsHeading
+	case label != "":
+		return label, holdsHeading
+	}
+	return alt, holdsHeading
+}
+
+func linkAttr(n *html.Node, key string) string {
+	for _, a := range n.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func isHeadingTag(tag atom.Atom) bool {
+	switch tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	}
+	return false
+}
