@@ -1,0 +1,59 @@
+package sitemap
+
+import (
+	"errors"
+	"fmt"
+)
+
+// An Entry is one URL of a sitemap.
+type Entry struct {
+	Loc  string // absolute and percent-encoded
+	News *News  // nil for a plain URL
+}
+
+// News holds the news tags of an article.
+type News struct {
+	Publication string
+	Language    string // as Language returns it
+	Published   Date
+	Title       string
+}
+
+// Validate returns the first reason why e may not stand in a sitemap, or nil.
+// It does not judge the article's age.
+func (e Entry) Validate() error {
+	if _, err := parseLoc(e.Loc); err != nil {
+		return fmt.Errorf("the URL %s %w", quote(e.Loc), err)
+	}
+	if unescaped(e.Loc) != "" {
+		return fmt.Errorf("the URL %s is not percent-encoded", quote(e.Loc))
+	}
+	if e.News == nil {
+		return nil
+	}
+	return e.News.validate()
+}
+
+// maxText is the most bytes that a title or a publication name may have, which
+// keeps any entry far smaller than a file.
+const maxText = 16 << 10
+
+func (n *News) validate() error {
+	switch {
+	case cleanText(n.Publication) == "":
+		return errors.New("the publication name is empty")
+	case cleanText(n.Title) == "":
+		return errors.New("the title is empty")
+	case max(len(n.Title), len(n.Publication)) > maxText:
+		return fmt.Errorf("the title or the publication name is longer than %d bytes", maxText)
+	case n.Published.Time.IsZero():
+		return errors.New("the publication date is missing")
+	}
+	if _, err := ParseDate(n.Published.String()); err != nil {
+		return fmt.Errorf("the publication date %w", err)
+	}
+	if err := checkLanguage(n.Language); err != nil {
+		return fmt.Errorf("the language %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package sitemap
+
+import (
+	"bytes"
+	"io"
+	"path"
+	"strconv"
+	"strings"
+)
+
+// A File is a sitemap or an index, ready to be stored.
+type File struct {
+	Name string // without a folder
+	Data []byte // gzipped if Name ends in .gz
+}
+
+// signature starts the comment that marks a file as written by this package.
+const signature = "<!-- Written by newsmap"
+
+// headBytes is how much of a file's text holds its declaration and our comments.
+const headBytes = 512
+
+// IsOurs reports whether data, plain or gzipped, carries the comment that Build
+// puts in every file. The first few kilobytes of a file are enough.
+func IsOurs(data []byte) bool {
+	return bytes.Contains(head(bytes.NewReader(data)), []byte(signature))
+}
+
+// head returns as much as can be read of the start of a file's text.
+func head(r io.Reader) []byte {
+	text, err := decompress(r)
+	if err != nil {
+		return nil
+	}
+	start := make([]byte, headBytes)
+	n, _ := io.ReadFull(text, start) // a short or cut file has a short head
+	return start[:n]
+}
+
+// IsPart reports whether name is one that Build could give a part of the index
+// mainName. The parts of news.xml are news-part-1.xml, news-part-2.xml and so on.
+func IsPart(mainName, name string) bool {
+	prefix, suffix := partAffixes(mainName)
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix))
+	return err == nil && n > 0 && name == partName(mainName, n)
+}
+
+func partName(mainName string, n int) string {
+	prefix, suffix := partAffixes(mainName)
+	return prefix + strconv.Itoa(n) + suffix
+}
+
+func partAffixes(mainName string) (prefix, suffix string) {
+	stem := strings.TrimSuffix(mainName, path.Ext(mainName))
+	if isGzipName(mainName) {
+		stem = strings.TrimSuffix(stem, path.Ext(stem))
+	}
+	return stem + "-part-", mainName[len(stem):]
+}
+
+func isGzipName(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".gz")
+}

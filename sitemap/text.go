@@ -1,0 +1,61 @@
+package sitemap
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// PublicationName returns name without any part in parentheses, as news:name
+// wants it. A name that is all in parentheses loses only those.
+func PublicationName(name string) string {
+	var outside, inside []rune
+	var opened []int // where in outside each unclosed parenthesis stands
+	for _, r := range name {
+		switch {
+		case r == '(' || r == '（':
+			opened = append(opened, len(outside))
+			outside = append(outside, r)
+		case (r == ')' || r == '）') && len(opened) > 0:
+			outside, opened = outside[:opened[len(opened)-1]], opened[:len(opened)-1]
+		default:
+			outside, inside = append(outside, r), append(inside, r)
+		}
+	}
+	words := strings.Fields(string(outside))
+	if len(words) == 0 {
+		words = strings.Fields(string(inside))
+	}
+	return strings.Join(words, " ")
+}
+
+// cleanText removes from s what XML cannot hold, and the padding that a reader
+// would drop.
+func cleanText(s string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == '\n' || r == '\r' || r >= ' ' && r != 0xFFFE && r != 0xFFFF:
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		}
+		return -1
+	}, strings.ToValidUTF8(s, "")))
+}
+
+// maxQuoted is how many bytes of a value a message repeats.
+const maxQuoted = 120
+
+// quote makes a value from a file fit for a message: short, and free of
+// control characters.
+func quote(s string) string {
+	if len(s) <= maxQuoted {
+		return strconv.Quote(s)
+	}
+	end := maxQuoted
+	for end > maxQuoted-utf8.UTFMax && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return strconv.Quote(s[:end] + "…")
+}
