@@ -1,0 +1,187 @@
+package dates
+
+// writtenDay is a day as the text has it, in whatever calendar.
+type writtenDay struct {
+	year, month, day    int
+	first, next, yearAt int // indexes of tokens
+	ambiguous           bool
+	shows               Order
+	clock               clock // only where the time stands inside the date
+}
+
+// dayAt reads the day that starts at a token.
+func (r *reader) dayAt(i int) (day writtenDay, ok bool) {
+	switch t := r.at(i); {
+	case t.kind == word && eraStart(t.text) > 0:
+		day, ok = r.yearFirst(i+1, eraStart(t.text)+r.at(i+1).value)
+	case t.kind == word:
+		day, ok = r.monthFirst(i)
+	case t.kind != number || r.continuesNumber(i):
+	case t.digits == 4:
+		day, ok = r.yearFirst(i, t.value)
+	case t.digits <= 2:
+		if day, ok = r.numeric(i); !ok {
+			day, ok = r.dayFirst(i)
+		}
+	}
+	day.first = i
+	return day, ok
+}
+
+// continuesNumber reports whether a number is the tail of a time, a version or the like.
+func (r *reader) continuesNumber(i int) bool {
+	return !r.at(i).spaced && r.at(i-1).isAny(".:") && !r.at(i-1).spaced && r.at(i-2).kind == number
+}
+
+// skipGlue passes the punctuation and small words between the parts of a date.
+func (r *reader) skipGlue(i int) int {
+	for range 3 {
+		if t := r.at(i); !t.isAny(".,-/'’°،–|") && (t.kind != word || !isGlue(t.text)) {
+			break
+		}
+		i++
+	}
+	return i
+}
+
+// yearFirst reads 2026-11-18, 2026. 11. 18., 2026年11月18日, 2026. november 18. and 2026. gada 18. novembris.
+func (r *reader) yearFirst(i, year int) (writtenDay, bool) {
+	day := writtenDay{year: year, yearAt: i}
+	if sep, next := r.at(i+1), r.at(i+3); r.at(i+2).isSmall() && r.at(i+4).isSmall() &&
+		(sep.isAny("-/.") && next.text == sep.text || sep.isAny("年년") && next.isAny("月월")) {
+		day.month, day.day, day.next = r.at(i+2).value, r.at(i+4).value, i+5
+		if r.at(day.next).isAny("日일") {
+			day.next++
+		}
+		return day, true
+	}
+	second := r.skipGlue(i + 1)
+	third := r.skipGlue(second + 1)
+	if r.at(second).isSmall() {
+		second, third = third, second
+	}
+	if !r.at(third).isSmall() || r.yearAt(r.skipGlue(max(second, third)+1), false) > 0 {
+		return day, false // in "2019, 3 May 2020" the day belongs to the later year
+	}
+	day.month, day.day, day.next = r.monthAt(second), r.at(third).value, max(second, third)+1
+	return day, day.month > 0
+}
+
+// numeric reads 18.11.2026, 18. 11. 2026, 11/18/26 and 18-11-2026.
+func (r *reader) numeric(i int) (writtenDay, bool) {
+	sep, tight := r.at(i+1), !r.at(i+2).spaced && !r.at(i+4).spaced
+	if !sep.isAny("./-") || r.at(i+3).text != sep.text || !r.at(i+2).isSmall() || r.continuesNumber(i+6) && r.at(i+5).isAny(".") {
+		return writtenDay{}, false
+	}
+	a, b := r.at(i).value, r.at(i+2).value
+	padded := r.at(i).digits == 2 && r.at(i+2).digits == 2
+	day := writtenDay{year: r.yearAt(i+4, tight && (padded || sep.text == "/")), month: b, day: a, yearAt: i + 4, next: i + 5}
+	if r.at(i+4).digits == 2 && writesYearFirst(r.locale.Language) {
+		day.year, day.day = 2000+a, r.at(i+4).value
+		return day, tight && padded
+	}
+	order := r.locale.Order
+	switch {
+	case a > 12:
+		order, day.shows = DayFirst, DayFirst
+	case b > 12:
+		order, day.shows = MonthFirst, MonthFirst
+	case sep.text == "." && (order != MonthFirst || r.at(i+4).digits == 4):
+		order = DayFirst
+	}
+	if order == MonthFirst {
+		day.month, day.day = a, b
+	}
+	day.ambiguous = order == Unsettled && a != b
+	return day, day.year > 0
+}
+
+// dayFirst reads 18 November 2026, 18th of Nov. '26, 18-Nov-26 and 18 tháng 11 năm 2026.
+func (r *reader) dayFirst(i int) (writtenDay, bool) {
+	at := r.skipGlue(i + 1)
+	month := r.monthAt(at)
+	switch t := r.at(at); {
+	case t.text == "tháng" || t.text == "thg":
+		at++
+		month = r.at(at).value
+	case t.kind == word && r.at(at+1).kind == word:
+		if twoWords := monthNamed(t.text+"_"+r.at(at+1).text, r.locale.Language); twoWords > 0 {
+			month, at = twoWords, at+1
+		}
+	}
+	if month == 0 {
+		return writtenDay{}, false
+	}
+	yearAt := r.skipGlue(at + 1)
+	short := r.at(yearAt-1).isAny("-/'’") && !r.at(yearAt).spaced || r.at(yearAt+2).isSmall() && r.at(yearAt+3).isAny(":")
+	year := r.yearAt(yearAt, short)
+	return writtenDay{year: year, month: month, day: r.at(i).value, yearAt: yearAt, next: yearAt + 1}, year > 0
+}
+
+// monthFirst reads November 18th, 2026 and Nov 18 09:30:00 CET 2026.
+func (r *reader) monthFirst(i int) (writtenDay, bool) {
+	at := r.skipGlue(i + 1)
+	if !r.at(at).isSmall() {
+		return writtenDay{}, false
+	}
+	day := writtenDay{day: r.at(at).value, yearAt: r.skipGlue(at + 1)}
+	if clock, next := r.clockAt(day.yearAt, false); clock.known {
+		day.clock, day.yearAt = clock, r.skipGlue(next)
+	}
+	if day.year, day.next = r.yearAt(day.yearAt, r.at(day.yearAt-1).isAny("'’")), day.yearAt+1; day.year > 0 {
+		day.month = r.monthAt(i)
+	}
+	return day, day.month > 0
+}
+
+func (r *reader) monthAt(i int) int {
+	if t := r.at(i); t.kind == word {
+		return monthNamed(t.text, r.locale.Language)
+	}
+	return 0
+}
+
+// yearAt reads a year of four digits or, where the form allows it, of two. It returns 0 for none.
+func (r *reader) yearAt(i int, short bool) int {
+	switch t := r.at(i); {
+	case t.digits == 4:
+		return t.value
+	case t.digits != 2 || !short || r.at(i+1).isAny(":") && r.at(i+2).kind == number:
+		return 0
+	case r.locale.Language == "th" && t.value >= 50:
+		return 2500 + t.value
+	case t.value >= 90:
+		return 1900 + t.value
+	default:
+		return 2000 + t.value
+	}
+}
+
+// isGlue reports whether a word is an ordinal's ending, an "of" or a word for "year".
+func isGlue(word string) bool {
+	switch word {
+	case "st", "nd", "rd", "th", "of", "the", "de", "del", "d", "di", "er", "º", "o", "e", "го", "m", "gada", "năm",
+		"ko", "eko", "ж", "жылғы", "พ", "ศ", "թ":
+		return true
+	}
+	return false
+}
+
+func writesYearFirst(language string) bool {
+	return language == "zh" || language == "ja" || language == "ko" || language == "hu"
+}
+
+// OrderOf is the order of day and month that a language and region settle.
+func OrderOf(language, region string) Order {
+	switch {
+	case language == "" || language == "tl" || language == "fil" || writesYearFirst(language):
+		return Unsettled
+	case language != "en":
+		return DayFirst
+	case region == "" || region == "CA":
+		return Unsettled
+	case region == "US" || region == "PH":
+		return MonthFirst
+	}
+	return DayFirst
+}

@@ -1,0 +1,111 @@
+package dates
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	none tokenKind = iota
+	number
+	word
+	symbol
+)
+
+// token is a number, a lower-case word or one other character.
+type token struct {
+	kind       tokenKind
+	spaced     bool // white space comes before it
+	digits     int
+	value      int
+	text       string
+	start, end int
+}
+
+type tokens []token
+
+// at returns the token at an index, or an empty one past either end.
+func (ts tokens) at(i int) *token {
+	if i < 0 || i >= len(ts) {
+		return &token{}
+	}
+	return &ts[i]
+}
+
+// isSmall reports whether t is a number of one or two digits.
+func (t *token) isSmall() bool { return t.kind == number && t.digits <= 2 }
+
+// isAny reports whether t is one of some single characters.
+func (t *token) isAny(characters string) bool {
+	return t.kind == symbol && strings.Contains(characters, t.text)
+}
+
+func tokenize(into tokens, text string) tokens {
+	spaced := false
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		t := token{kind: kindOf(r), spaced: spaced, start: i, end: i + size}
+		switch t.kind {
+		case none:
+			spaced, i = true, t.end
+			continue
+		case number, word:
+			t.extend(text)
+		default:
+			t.text = text[i:t.end]
+		}
+		into, spaced, i = append(into, t), false, t.end
+	}
+	return into
+}
+
+// extend takes in the rest of a number or word.
+func (t *token) extend(text string) {
+	const maxDigits = 18 // what an int64 holds
+	t.end = len(text)
+	for i, r := range text[t.start:] {
+		if kindOf(r) != t.kind {
+			t.end = t.start + i
+			break
+		}
+		if t.kind == number {
+			if t.digits++; t.digits <= maxDigits {
+				t.value = t.value*10 + digitValue(r)
+			}
+		}
+	}
+	if t.kind == word {
+		t.text = strings.ToLower(text[t.start:t.end])
+	}
+}
+
+func kindOf(r rune) tokenKind {
+	switch {
+	case r <= ' ':
+		return none
+	case '0' <= r && r <= '9':
+		return number
+	case 'a' <= r|0x20 && r|0x20 <= 'z':
+		return word
+	case r < utf8.RuneSelf || strings.ContainsRune("年月日時时点分秒년월일시분초", r):
+		return symbol
+	case unicode.IsLetter(r) || unicode.IsMark(r):
+		return word
+	case unicode.IsDigit(r):
+		return number
+	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
+		return none
+	}
+	return symbol
+}
+
+// digitValue reads a decimal digit of any script. Unicode starts each set of ten at an address that ends in 0 or 6.
+func digitValue(r rune) int {
+	if low := int(r & 0xf); !unicode.IsDigit(r &^ 0xf) {
+		return (low + 4) % 10
+	}
+	return int(r&0xf) % 10
+}

@@ -1,0 +1,59 @@
+package dom
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// tag is what one parse knows about one tag name.
+type tag struct {
+	name      string
+	atom      atom.Atom
+	traits    traits
+	innermost int  // index of its innermost open element; 0 if none is open
+	neverEnds bool // no end tag is left in the page
+	elements  []*html.Node
+}
+
+type traits uint8
+
+const (
+	void traits = 1 << iota
+	// opaque elements hold nothing that belongs in the tree.
+	opaque
+	block
+	// fence elements keep the tags inside them from closing those outside.
+	fence
+	tablePart
+	metadata
+	heading
+)
+
+func traitsOf(a atom.Atom) traits {
+	switch a {
+	case atom.Meta, atom.Link, atom.Base:
+		return void | metadata
+	case atom.Area, atom.Br, atom.Col, atom.Embed, atom.Img, atom.Input, atom.Param, atom.Source, atom.Track, atom.Wbr, atom.Frame:
+		return void
+	case atom.Hr:
+		return void | block
+	case atom.Script, atom.Style, atom.Svg, atom.Noscript, atom.Template, atom.Textarea, atom.Select, atom.Iframe,
+		atom.Noembed, atom.Title:
+		return opaque
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return block | heading
+	case atom.Table, atom.Td, atom.Th, atom.Caption:
+		return block | fence | tablePart
+	case atom.Tr, atom.Tbody, atom.Thead, atom.Tfoot:
+		return block | tablePart
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Center, atom.Dd, atom.Details, atom.Dialog,
+		atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.Header,
+		atom.Hgroup, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Section, atom.Summary,
+		atom.Ul, atom.Body, atom.Html:
+		return block
+	}
+	return 0
+}
+
+// IsBlock reports whether an element starts a new line of text.
+func IsBlock(n *html.Node) bool { return traitsOf(n.DataAtom)&block != 0 }
