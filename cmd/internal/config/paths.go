@@ -1,0 +1,62 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const (
+	defaultConfig   = "newsmap.toml"
+	defaultFileName = "news-sitemap.xml"
+)
+
+// parsePath returns a clean absolute path.
+func parsePath(in input) (string, error) {
+	path := filepath.ToSlash(in.text)
+	switch {
+	case strings.Contains(path, "://"):
+		return "", complaint("this takes a path on this machine, not a URL")
+	case runtime.GOOS != "windows" && (strings.Contains(path, `\`) || strings.Index(path, ":/") == 1):
+		return "", complaint("this is a Windows path; on this system, separate folders with / and name no drive")
+	case path == "~" || strings.HasPrefix(path, "~/"):
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", complaint("~ needs a home folder: " + err.Error())
+		}
+		path = filepath.Join(home, path[1:])
+	case !strings.HasPrefix(path, "/") && !filepath.IsAbs(path):
+		path = filepath.Join(in.dir, path)
+	}
+	return filepath.Abs(path)
+}
+
+func parseOut(in input) (string, error) {
+	if in.text == Stdout {
+		return Stdout, nil
+	}
+	if _, name := filepath.Split(in.text); name == "" || name == "." || name == ".." || in.text == "~" {
+		return "", complaint("this names a folder; add the file's name, such as " + defaultFileName)
+	}
+	return parsePath(in)
+}
+
+// userStateDir is where runs remember when there is no configuration file.
+func userStateDir() (string, error) {
+	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "newsmap"), nil
+	}
+	base, below := os.UserHomeDir, ".local/state/newsmap"
+	switch runtime.GOOS {
+	case "windows":
+		base, below = os.UserCacheDir, "newsmap" // %LocalAppData%
+	case "darwin":
+		base, below = os.UserConfigDir, "newsmap" // ~/Library/Application Support
+	}
+	dir, err := base()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, below), nil
+}

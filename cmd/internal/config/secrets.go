@@ -1,0 +1,177 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const (
+	// minSecretBytes is the length below which a value, such as "1" or "true", is too common in ordinary text to replace.
+	minSecretBytes = 6
+
+	redacted = "[redacted]"
+
+	// mark opens and closes a placeholder. Seal replaces every mark in its
+	// input with sealedMark, so a site's own text cannot pass for a placeholder.
+	mark       = `\u0000`
+	sealedMark = mark + "nul" + mark
+)
+
+// Secrets are the values of a site's settings that must not be shown or stored:
+// those from ${VARIABLES}, header values, the publish password and the notify
+// address. The zero value has none.
+type Secrets struct {
+	hidden []secret
+	public []string // the site's own URL and id, which stay readable even if they hold a secret's text
+}
+
+type secret struct{ name, text string }
+
+func (d *draft) secrets() Secrets {
+	var s Secrets
+	for _, setting := range settings {
+		if a := d.given[setting.name]; a != nil {
+			s.hidden = append(s.hidden, a.variables...)
+		}
+	}
+	for _, h := range d.headers {
+		s.hidden = append(s.hidden, secret{"header", h.value})
+		if _, credentials, ok := strings.Cut(h.value, " "); ok && strings.HasSuffix(h.name, "Authorization") {
+			s.hidden = append(s.hidden, secret{"header", credentials})
+		}
+	}
+	if d.Publish != nil {
+		s.hidePassword(keyPublish, d.Publish)
+		if passphrase := d.Publish.Query().Get("passphrase"); passphrase != "" {
+			s.hidden = append(s.hidden, secret{keyPublish, passphrase})
+		}
+	}
+	if hook, err := url.Parse(d.Notify); err == nil && d.Notify != "" {
+		s.hidden = append(s.hidden, secret{keyNotify, d.Notify}, secret{keyNotify, hook.String()}, secret{keyNotify, hook.RequestURI()})
+		s.hidePassword(keyNotify, hook)
+	}
+	if u := d.URL; u != nil && len(s.hidden) > 0 {
+		origin := u.Scheme + "://" + u.Host
+		s.public = []string{d.ID, u.Host, strings.TrimPrefix(u.Hostname(), "www."), origin, origin + u.EscapedPath()}
+	}
+	return s
+}
+
+// hidePassword also hides it with its user, which covers a password too short to hide alone.
+func (s *Secrets) hidePassword(name string, u *url.URL) {
+	if password, ok := u.User.Password(); ok {
+		if len(password) < minSecretBytes {
+			password = "//" + u.User.String() + "@"
+		}
+		s.hidden = append(s.hidden, secret{name, password})
+	}
+}
+
+// Redact hides the secrets in text for a log, an error or a report.
+func (s Secrets) Redact(text string) string {
+	if len(s.hidden) == 0 {
+		return text
+	}
+	return s.replacer(func(secret) string { return redacted }).Replace(text)
+}
+
+// Seal replaces each secret in the JSON of a state file with a placeholder.
+func (s Secrets) Seal(data []byte) []byte {
+	return []byte(s.replacer(secret.placeholder, mark, sealedMark).Replace(string(data)))
+}
+
+// Unseal undoes Seal. The placeholder of a secret that has changed since is
+// left in place, since the new value would falsify whatever held the old one.
+func (s Secrets) Unseal(data []byte) []byte {
+	plain, _ := s.unseal(data)
+	return plain
+}
+
+// CanUnseal reports whether Unseal would restore everything.
+func (s Secrets) CanUnseal(data []byte) bool {
+	_, whole := s.unseal(data)
+	return whole
+}
+
+func (s Secrets) unseal(data []byte) (plain []byte, whole bool) {
+	originals := map[string]string{sealedMark: mark}
+	for _, form := range s.forms() {
+		originals[form.placeholder()] = form.text
+	}
+	plain, whole = make([]byte, 0, len(data)), true
+	for {
+		before, rest, opened := bytes.Cut(data, []byte(mark))
+		name, after, closed := bytes.Cut(rest, []byte(mark))
+		if !closed {
+			return append(plain, data...), whole && !opened
+		}
+		placeholder := mark + string(name) + mark
+		original, known := originals[placeholder]
+		plain = append(append(plain, before...), cmp.Or(original, placeholder)...)
+		data, whole = after, whole && known
+	}
+}
+
+// placeholder carries a checksum that notices a changed value, yet is too short to confirm a guess at it.
+func (s secret) placeholder() string {
+	sum := sha256.Sum256([]byte(s.text))
+	return fmt.Sprintf("%s%s-%x%s", mark, s.name, sum[:2], mark)
+}
+
+// forms lists each secret in every spelling that URLs, JSON and %q give it.
+func (s Secrets) forms() []secret {
+	var forms []secret
+	for i, hidden := range s.hidden {
+		if len(hidden.text) < minSecretBytes {
+			continue
+		}
+		text := hidden.text
+		inJSON, _ := json.Marshal(text) // a string always marshals
+		quoted := fmt.Sprintf("%q", text)
+		spellings := []string{
+			text, string(inJSON[1 : len(inJSON)-1]), quoted[1 : len(quoted)-1],
+			url.QueryEscape(text), url.PathEscape(text), (&url.URL{Path: text}).EscapedPath(), escapeLogin(text),
+		}
+		for j, spelling := range spellings {
+			if slices.Index(spellings, spelling) == j {
+				forms = append(forms, secret{fmt.Sprintf("%s-%d-%d", hidden.name, s.namesakesBefore(i), j), spelling})
+			}
+		}
+	}
+	return forms
+}
+
+// namesakesBefore tells apart the secrets of one name, such as several headers.
+func (s Secrets) namesakesBefore(i int) int {
+	count := 0
+	for _, earlier := range s.hidden[:i] {
+		if earlier.name == s.hidden[i].name {
+			count++
+		}
+	}
+	return count
+}
+
+// replacer prefers the longest match, so that a secret inside the site's URL
+// stays, and one that merely starts with that URL goes.
+func (s Secrets) replacer(standIn func(secret) string, extraPairs ...string) *strings.Replacer {
+	var pairs [][2]string
+	for _, text := range s.public {
+		pairs = append(pairs, [2]string{text, text})
+	}
+	for _, form := range s.forms() {
+		pairs = append(pairs, [2]string{form.text, standIn(form)})
+	}
+	slices.SortStableFunc(pairs, func(a, b [2]string) int { return len(b[0]) - len(a[0]) })
+	var flat []string
+	for _, pair := range pairs {
+		flat = append(flat, pair[:]...)
+	}
+	return strings.NewReplacer(append(flat, extraPairs...)...)
+}

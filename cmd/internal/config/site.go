@@ -1,0 +1,50 @@
+// Package config turns flags and newsmap.toml into the settings of each site.
+//
+// One table, in settings.go, defines every flag and key. A value is parsed
+// once, where it is written, into an assignment. A site is its assignments
+// laid over each other: built-in defaults, the top of the file, its own
+// [[site]], then flags.
+package config
+
+import (
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/newsmap/newsmap/extract"
+)
+
+// Stdout is the value of Site.Out that stands for standard output.
+const Stdout = "-"
+
+// Site is the complete, checked settings of one site. Its paths are absolute.
+// Sites share the slices and URLs that they inherit, so treat those as read-only.
+type Site struct {
+	ID       string
+	URL      *url.URL
+	FromFile bool // it has a [[site]] in the file
+
+	Out         string   // a path, or Stdout
+	PublicURL   *url.URL // nil when not set: the default depends on where the start URL redirects
+	Publication string
+	Sections    []*url.URL
+	Header      http.Header
+	Extend      string   // a path, or an http(s) URL
+	Publish     *url.URL // nil when not set
+
+	State            string
+	Language         string         // a sitemap language code
+	Timezone         *time.Location // nil when not set
+	Include, Exclude []string
+	Selectors        extract.Selectors
+	Delay            time.Duration // 0 is none
+	MaxRequests      int
+	MaxTime          time.Duration
+	Contact          string
+	Window           time.Duration
+	KeepExpired      time.Duration
+	Every            time.Duration
+	Notify           string
+
+	Secrets Secrets
+}

@@ -1,0 +1,81 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // containers and Windows have no zone files
+)
+
+const (
+	zoneAdvice = "write a zone such as Europe/Prague or Asia/Kolkata, or an offset such as +02:00"
+
+	maxOffset = 14 * time.Hour
+)
+
+var (
+	zoneOffset       = regexp.MustCompile(`^(?:utc|gmt)? ?([+-])(\d\d?)(?::?([0-5]\d))?$`)
+	zoneAbbreviation = regexp.MustCompile(`^([a-z]{1,3}|[a-z]{3}t|[a-z]{3}\d[a-z]{3})$`)
+	zoneReversed     = regexp.MustCompile(`^etc/gmt[+-][1-9]`)
+	zoneWord         = regexp.MustCompile(`[a-z]+`)
+)
+
+// irregularZoneWords are the words of zone names that are not simply capitalised.
+// The built-in database can be neither listed nor searched without regard to case.
+var irregularZoneWords = []string{
+	"au", "es", "of",
+	"ACT", "CHAT", "GB", "GMT", "IN", "LHI", "NSW", "NZ", "SU", "UCT", "US", "UTC",
+	"BajaNorte", "BajaSur", "ComodRivadavia", "DeNoronha", "DumontDUrville", "EasterIsland", "McMurdo",
+}
+
+func parseTimezone(in input) (*time.Location, error) {
+	name := strings.ReplaceAll(strings.ToLower(in.text), "−", "-")
+	if offset := zoneOffset.FindStringSubmatch(name); offset != nil {
+		return fixedZone(offset[1], offset[2], offset[3])
+	}
+	switch {
+	case name == "utc" || name == "gmt" || name == "z":
+		return time.UTC, nil
+	case name == "local" || name == "localtime":
+		return nil, complaint("this would differ from one machine to the next; " + zoneAdvice)
+	case zoneAbbreviation.MatchString(name):
+		return nil, complaint("an abbreviation is ambiguous: it may name several zones, or hold for only half the year; " + zoneAdvice)
+	case zoneReversed.MatchString(name):
+		return nil, complaint("Etc/GMT names mislead, as their sign is reversed; " + zoneAdvice)
+	}
+	zone, err := time.LoadLocation(zoneWord.ReplaceAllStringFunc(strings.ReplaceAll(name, " ", "_"), spellZoneWord))
+	if err != nil {
+		// A zone newer than irregularZoneWords still works as the database spells it.
+		zone, err = time.LoadLocation(in.text)
+	}
+	if err != nil {
+		return nil, complaint("unknown time zone; " + zoneAdvice)
+	}
+	return zone, nil
+}
+
+func spellZoneWord(word string) string {
+	for _, irregular := range irregularZoneWords {
+		if strings.EqualFold(word, irregular) {
+			return irregular
+		}
+	}
+	return strings.ToUpper(word[:1]) + word[1:]
+}
+
+func fixedZone(sign, hours, minutes string) (*time.Location, error) {
+	h, _ := strconv.Atoi(hours)
+	m, _ := strconv.Atoi(minutes) // 0 when left out
+	offset := time.Duration(h)*time.Hour + time.Duration(m)*time.Minute
+	switch {
+	case offset == 0:
+		return time.UTC, nil
+	case offset > maxOffset:
+		return nil, complaint("no zone is more than 14 hours from UTC")
+	case sign == "-":
+		offset = -offset
+	}
+	return time.FixedZone(fmt.Sprintf("%s%02d:%02d", sign, h, m), int(offset/time.Second)), nil
+}
