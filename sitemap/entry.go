@@ -34,10 +34,6 @@ func (e Entry) Validate() error {
 	return e.News.validate()
 }
 
-// maxText is the most bytes that a title or a publication name may have, which
-// keeps any entry far smaller than a file.
-const maxText = 16 << 10
-
 func (n *News) validate() error {
 	switch {
 	case cleanText(n.Publication) == "":

@@ -14,8 +14,12 @@ type File struct {
 	Data []byte // gzipped if Name ends in .gz
 }
 
-// signature starts the comment that marks a file as written by this package.
-const signature = "<!-- Written by newsmap"
+// Every file that Build writes carries one of these comments.
+const (
+	signature      = "<!-- Written by newsmap"
+	ownComment     = signature + ". Changes made here will be overwritten. -->"
+	inPlaceComment = signature + ", which keeps the news tags of this sitemap up to date. -->"
+)
 
 // headBytes is how much of a file's text holds its declaration and our comments.
 const headBytes = 512

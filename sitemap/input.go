@@ -2,16 +2,83 @@ package sitemap
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
+	"errors"
+	"fmt"
 	"io"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+// ErrTooLarge means that a file holds more than MaxBytes once decompressed.
+var ErrTooLarge = fmt.Errorf("the file is larger than %d MB uncompressed", MaxBytes>>20)
+
+// sniffBytes is how far into a file its kind and its encoding must show.
+const sniffBytes = 4096
+
+// An input is the content of a file as UTF-8.
+type input struct {
+	*bufio.Reader
+	encoding string // as the file declares it, unless that is UTF-8
+}
+
+func openInput(r io.Reader) (input, error) {
+	content, err := decompress(r)
+	if err != nil {
+		return input{}, err
+	}
+	start, err := content.Peek(sniffBytes)
+	if len(start) == 0 && !errors.Is(err, io.EOF) {
+		return input{}, err
+	}
+	if bytes.HasPrefix(start, []byte("\uFEFF")) {
+		_, err := content.Discard(len("\uFEFF"))
+		return input{Reader: content}, err
+	}
+	name, decoder := decoderFor(start)
+	if decoder != nil {
+		content = bufio.NewReaderSize(transform.NewReader(content, decoder), sniffBytes)
+	}
+	return input{Reader: content, encoding: name}, nil
+}
+
+var declaredEncoding = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)["']`)
+})
+
+// decoderFor follows the byte order mark or else the XML declaration. UTF-8
+// gets no decoder, which would hide invalid bytes.
+func decoderFor(start []byte) (name string, decoder transform.Transformer) {
+	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
+		return "UTF-16", unicode.BOMOverride(transform.Nop)
+	}
+	declared := declaredEncoding().FindSubmatch(start)
+	if declared == nil {
+		return "", nil
+	}
+	name = string(declared[1])
+	switch encoding, err := htmlindex.Get(name); {
+	case encoding == unicode.UTF8 || strings.EqualFold(name, "us-ascii"):
+		return "", nil
+	case err != nil || strings.HasPrefix(strings.ToLower(name), "utf-16"): // or the declaration would not be legible
+		return name, nil
+	default:
+		return name, encoding.NewDecoder()
+	}
+}
 
 // maxGzipLayers allows for a .gz file that its server compressed again.
 const maxGzipLayers = 2
 
-// decompress returns the content of r, which may be gzipped.
+// decompress returns the content of r, which may be gzipped, up to MaxBytes.
 func decompress(r io.Reader) (*bufio.Reader, error) {
-	content := bufio.NewReader(r)
+	content := capped(r)
 	for range maxGzipLayers {
 		if magic, _ := content.Peek(2); string(magic) != "\x1f\x8b" {
 			break
@@ -20,7 +87,31 @@ func decompress(r io.Reader) (*bufio.Reader, error) {
 		if err != nil {
 			return nil, err
 		}
-		content = bufio.NewReader(unzipped)
+		content = capped(unzipped)
 	}
 	return content, nil
+}
+
+func capped(r io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(&cappedReader{src: r, left: MaxBytes}, sniffBytes)
+}
+
+// A cappedReader fails, rather than ends, at its limit. It repeats its error,
+// which a Peek would otherwise use up.
+type cappedReader struct {
+	src  io.Reader
+	left int
+	err  error
+}
+
+func (c *cappedReader) Read(p []byte) (n int, err error) {
+	if c.err != nil {
+		return 0, c.err
+	}
+	n, c.err = c.src.Read(p)
+	if n > c.left {
+		n, c.err = c.left, ErrTooLarge
+	}
+	c.left -= n
+	return n, c.err
 }

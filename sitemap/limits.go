@@ -11,6 +11,13 @@ const (
 	MaxLoc   = 2047           // characters in a URL
 )
 
+// Limits of this package, far above what real sitemaps need.
+const (
+	maxText     = 16 << 10 // bytes in a title or a publication name that is to be written
+	maxElements = 50_000   // elements in one entry that is read
+	maxFaults   = 200_000  // faults that Check reports of one file
+)
+
 // The namespaces of the sitemap protocol and of Google's news tags.
 const (
 	sitemapSpace = "http://www.sitemaps.org/schemas/sitemap/0.9"

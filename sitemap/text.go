@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/newsmap/newsmap/sitemap/internal/xmlscan"
 )
 
 // PublicationName returns name without any part in parentheses, as news:name
@@ -35,7 +37,7 @@ func PublicationName(name string) string {
 func cleanText(s string) string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
-		case r == '\t' || r == '\n' || r == '\r' || r >= ' ' && r != 0xFFFE && r != 0xFFFF:
+		case xmlscan.IsChar(r):
 			return r
 		case unicode.IsSpace(r):
 			return ' '
@@ -44,18 +46,27 @@ func cleanText(s string) string {
 	}, strings.ToValidUTF8(s, "")))
 }
 
+// escape makes s fit to stand in an element or an attribute. A carriage return
+// is escaped because a reader would take it for a line end.
+var escape = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;", "\r", "&#13;").Replace
+
 // maxQuoted is how many bytes of a value a message repeats.
 const maxQuoted = 120
 
 // quote makes a value from a file fit for a message: short, and free of
 // control characters.
 func quote(s string) string {
-	if len(s) <= maxQuoted {
-		return strconv.Quote(s)
+	return strconv.Quote(clip(s, maxQuoted))
+}
+
+// clip shortens s to about size bytes.
+func clip(s string, size int) string {
+	if len(s) <= size {
+		return s
 	}
-	end := maxQuoted
-	for end > maxQuoted-utf8.UTFMax && !utf8.RuneStart(s[end]) {
+	end := size
+	for end > size-utf8.UTFMax && !utf8.RuneStart(s[end]) {
 		end--
 	}
-	return strconv.Quote(s[:end] + "…")
+	return s[:end] + "…"
 }

@@ -1,0 +1,122 @@
+package sitemap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// A Layout says how entries become files.
+type Layout struct {
+	Name      string   // of the main file, without a folder
+	PublicURL string   // where Google reads the main file; an index names its parts beside it
+	Home      string   // written as a plain URL when there would be no entry at all
+	Extend    *General // if set, the sitemap to add the entries to
+
+	// InPlace says that the files replace those that Extend was read from, and so
+	// hold the only copy of the site's own entries. Save will not let a sitemap
+	// that lacks them take their place, unless it is forced.
+	InPlace bool
+}
+
+// Build returns the files of a sitemap: the main one alone or, past the limits
+// of one file, the parts and then their index under the main name. Articles come
+// newest first and a URL stands once. The same entries in any order give the
+// same bytes. An entry that is not valid is an error.
+func Build(entries []Entry, layout Layout) ([]File, error) {
+	entries, err := arrange(entries)
+	if err != nil {
+		return nil, err
+	}
+	w := newWriter(layout)
+	blocks := w.blocks(entries)
+	if len(blocks) == 0 {
+		home := Entry{Loc: layout.Home}
+		if err := home.Validate(); err != nil {
+			return nil, fmt.Errorf("a sitemap without entries needs a home page: %w", err)
+		}
+		blocks = w.blocks([]Entry{home})
+	}
+	parts, err := split(blocks, MaxBytes-len(w.header)-len(w.footer))
+	if err != nil {
+		return nil, err
+	}
+	if len(parts) == 1 {
+		return []File{w.urlset(layout.Name, parts[0])}, nil
+	}
+	return buildIndex(w, parts, layout)
+}
+
+func buildIndex(w *writer, parts [][]block, layout Layout) ([]File, error) {
+	public, err := parseLoc(layout.PublicURL)
+	if err != nil {
+		return nil, fmt.Errorf("an index needs its public URL, and %s %w", quote(layout.PublicURL), err)
+	}
+	var files []File
+	var locs []string
+	for i, part := range parts {
+		name := partName(layout.Name, i+1)
+		files = append(files, w.urlset(name, part))
+		locs = append(locs, public.ResolveReference(&url.URL{Path: name}).String())
+	}
+	return append(files, w.index(layout.Name, locs)), nil
+}
+
+// arrange returns the entries checked, in order and without repeats.
+func arrange(entries []Entry) ([]Entry, error) {
+	for _, entry := range entries {
+		if err := entry.Validate(); err != nil {
+			return nil, fmt.Errorf("cannot list %s: %w", quote(entry.Loc), err)
+		}
+	}
+	entries = slices.Clone(entries)
+	slices.SortFunc(entries, compareEntries)
+	seen := make(map[string]bool, len(entries))
+	return slices.DeleteFunc(entries, func(entry Entry) bool {
+		key := Key(entry.Loc)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	}), nil
+}
+
+// compareEntries puts the newest article first and plain URLs last. It leaves
+// no ties, so the order of the input never shows.
+func compareEntries(a, b Entry) int {
+	switch {
+	case a.News == nil && b.News == nil:
+		return strings.Compare(a.Loc, b.Loc)
+	case a.News == nil:
+		return 1
+	case b.News == nil:
+		return -1
+	}
+	if order := cmp.Or(cmp.Compare(b.News.Published.Time.Unix(), a.News.Published.Time.Unix()), strings.Compare(a.Loc, b.Loc)); order != 0 {
+		return order
+	}
+	return strings.Compare(newsTags("", a.News), newsTags("", b.News))
+}
+
+// split fills parts in order, each to the first limit that it meets. room is
+// how many bytes one has for its blocks.
+func split(blocks []block, room int) ([][]block, error) {
+	var parts [][]block
+	var first, size, news int
+	for i, b := range blocks {
+		if b.size() > room {
+			return nil, errors.New("an entry of the general sitemap is too large for a file of its own")
+		}
+		if i-first == MaxURLs || size+b.size() > room || b.news != "" && news == MaxNews {
+			parts = append(parts, blocks[first:i])
+			first, size, news = i, 0, 0
+		}
+		size += b.size()
+		if b.news != "" {
+			news++
+		}
+	}
+	return append(parts, blocks[first:]), nil
+}

@@ -1,0 +1,176 @@
+package sitemap
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/newsmap/newsmap/sitemap/atomicfile"
+)
+
+// filePerm lets a web server read the files.
+const filePerm = 0o644
+
+// A ForeignFileError refuses to replace a file whose content is someone else's.
+type ForeignFileError struct {
+	Path     string
+	Extended bool // it is the site's own sitemap, which was extended in place
+	Part     bool // it has the name of a part, so forcing does not help
+}
+
+func (e *ForeignFileError) Error() string {
+	switch {
+	case e.Part:
+		return e.Path + " was not written by newsmap, but the index needs that name for a part: move it away"
+	case e.Extended:
+		return e.Path + " is the site's own sitemap with news tags added, and replacing it would lose the site's entries"
+	}
+	return e.Path + " was not written by newsmap"
+}
+
+// CheckReplaceable returns the *ForeignFileError that an unforced Save would
+// give for a main file at path, or the reason why that file cannot be read.
+func CheckReplaceable(path string) error {
+	return checkReplaceable(path, false)
+}
+
+func checkReplaceable(path string, keepsOwnEntries bool) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case info.IsDir():
+		return fmt.Errorf("%s is a folder, not a file", path)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a regular file", path)
+	case info.Size() == 0: // there is nothing to lose
+		return nil
+	}
+	start, err := headOfFile(path)
+	switch {
+	case err != nil:
+		return err
+	case !IsOurs(start):
+		return &ForeignFileError{Path: path}
+	case isInPlace(start) && !keepsOwnEntries:
+		return &ForeignFileError{Path: path, Extended: true}
+	}
+	return nil
+}
+
+func headOfFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return head(f), nil
+}
+
+func isInPlace(data []byte) bool {
+	return bytes.Contains(head(bytes.NewReader(data)), []byte(inPlaceComment))
+}
+
+// Save stores the result of Build in dir, which it creates if need be, and
+// reports whether anything there changed.
+//
+// Every changed file is on disk before the first is renamed into place, so a
+// failure to write leaves all the previous ones as they were. Parts come before
+// their index, and those that are no longer needed go last.
+//
+// A file that Build did not write is never removed. It is replaced only if it is
+// the main file and force is set; otherwise the error is a *ForeignFileError.
+func Save(dir string, files []File, force bool) (changed bool, err error) {
+	if len(files) == 0 {
+		return false, errors.New("there is no file to save")
+	}
+	dir = filepath.Clean(dir)
+	main := files[len(files)-1]
+	if err := checkTargets(dir, files, force); err != nil {
+		return false, err
+	}
+	atomicfile.Sweep(dir, func(name string) bool { return name == main.Name || IsPart(main.Name, name) })
+	if changed, err = replaceChanged(dir, files); err != nil {
+		return changed, err
+	}
+	removed, err := removeUnneededParts(dir, files)
+	return changed || removed, err
+}
+
+func checkTargets(dir string, files []File, force bool) error {
+	parts, main := files[:len(files)-1], files[len(files)-1]
+	err := checkReplaceable(filepath.Join(dir, main.Name), isInPlace(main.Data))
+	if _, foreign := errors.AsType[*ForeignFileError](err); err != nil && (!foreign || !force) {
+		return err
+	}
+	for _, part := range parts {
+		if err := checkReplaceable(filepath.Join(dir, part.Name), true); err != nil {
+			if foreign, ok := errors.AsType[*ForeignFileError](err); ok {
+				foreign.Part = true
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func replaceChanged(dir string, files []File) (changed bool, err error) {
+	var staged []*atomicfile.Staged
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name)
+		if holds(path, file.Data) {
+			continue
+		}
+		next, err := atomicfile.Stage(path, file.Data, filePerm)
+		if err != nil {
+			return false, err
+		}
+		defer next.Discard()
+		staged = append(staged, next)
+	}
+	for _, next := range staged {
+		if err := next.Commit(); err != nil {
+			return changed, err
+		}
+		changed = true
+	}
+	return changed, nil
+}
+
+// holds reports whether the file at path has exactly this content.
+func holds(path string, data []byte) bool {
+	if info, err := os.Stat(path); err != nil || info.Size() != int64(len(data)) {
+		return false
+	}
+	stored, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(stored, data)
+}
+
+func removeUnneededParts(dir string, files []File) (removed bool, err error) {
+	found, err := os.ReadDir(dir)
+	if err != nil {
+		return false, err
+	}
+	mainName := files[len(files)-1].Name
+	for _, entry := range found {
+		name := entry.Name()
+		if entry.IsDir() || !IsPart(mainName, name) || slices.ContainsFunc(files, func(f File) bool { return f.Name == name }) {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		if start, err := headOfFile(path); err != nil || !IsOurs(start) {
+			continue
+		}
+		if err := os.Remove(path); err != nil {
+			return removed, err
+		}
+		removed = true
+	}
+	return removed, nil
+}

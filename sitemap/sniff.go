@@ -1,0 +1,79 @@
+package sitemap
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+)
+
+// ErrNotSitemap is wrapped by an error that says what a file is instead.
+var ErrNotSitemap = errors.New("not an XML sitemap")
+
+type notSitemapError struct{ instead string }
+
+func (e notSitemapError) Error() string {
+	return "the file is " + e.instead + ", " + ErrNotSitemap.Error()
+}
+
+func (notSitemapError) Unwrap() error { return ErrNotSitemap }
+
+// start returns the beginning of the input without consuming it.
+func (in input) start() []byte {
+	start, _ := in.Peek(sniffBytes) // an error comes again when reading gets that far
+	return bytes.TrimLeft(start, " \t\r\n\uFEFF")
+}
+
+// isURLList reports whether a file that starts so is a sitemap in text form.
+func isURLList(start []byte) bool {
+	return isWebAddress(string(start[:min(len(start), len("https://"))]))
+}
+
+func isWebAddress(s string) bool {
+	scheme, _, ok := strings.Cut(s, "://")
+	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// namesRoot reports whether a sitemap's root tag shows in the start of a file.
+func namesRoot(start []byte) bool {
+	return bytes.Contains(start, []byte("<urlset")) || bytes.Contains(start, []byte("<sitemapindex"))
+}
+
+// describeOther says what a file is that does not start with a tag.
+func describeOther(start []byte) string {
+	switch kind := mimetype.Detect(start); {
+	case len(start) == 0:
+		return "empty"
+	case isURLList(start):
+		return "a plain list of URLs"
+	case bytes.HasPrefix(start, []byte("&lt;")):
+		return "XML whose tags were escaped as text (&lt;)"
+	case kind.Is("application/json"):
+		return "JSON"
+	case kind.Is("text/plain"):
+		line, _, _ := bytes.Cut(start, []byte("\n"))
+		return "plain text that starts " + quote(string(bytes.TrimSpace(line)))
+	case kind.Extension() == "":
+		return "binary data"
+	default:
+		return "a " + kind.Extension() + " file"
+	}
+}
+
+// describeMarkup says what a file is whose first tag is not a sitemap's.
+func describeMarkup(tag string, start []byte) string {
+	switch {
+	case tag == "rss" || tag == "RDF":
+		return "an RSS feed"
+	case tag == "feed":
+		return "an Atom feed"
+	case !strings.EqualFold(tag, "html") && !mimetype.Detect(start).Is("text/html"):
+		return "XML with the root <" + clip(tag, maxQuoted) + "> in place of <urlset> or <sitemapindex>"
+	}
+	_, title, _ := bytes.Cut(start, []byte("<title>"))
+	if title, _, ok := bytes.Cut(title, []byte("</title>")); ok {
+		return "an HTML page titled " + quote(string(bytes.TrimSpace(title)))
+	}
+	return "an HTML page"
+}

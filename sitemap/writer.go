@@ -1,0 +1,148 @@
+package sitemap
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"strings"
+)
+
+const declaration = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
+
+// addedMark stands in each entry that we add to a general sitemap. It lets a
+// later run tell them from the site's own, with no other memory.
+const addedMark = "<!-- added by newsmap -->"
+
+// A block is the text of one <url>. The news tags, if any, stand between its halves.
+type block struct {
+	before, news, after string
+}
+
+func (b block) size() int { return len(b.before) + len(b.news) + len(b.after) }
+
+// A writer holds what the files of one sitemap have in common.
+type writer struct {
+	general        *General // empty unless one is extended
+	newsPrefix     string
+	comment, mark  string
+	header, footer string
+}
+
+func newWriter(layout Layout) *writer {
+	w := &writer{general: layout.Extend, comment: ownComment, mark: addedMark}
+	if w.general == nil {
+		w.general, w.mark = &General{}, ""
+	} else if layout.InPlace {
+		w.comment = inPlaceComment
+	}
+	var root string
+	root, w.newsPrefix = w.general.rootTag()
+	w.header = declaration + w.comment + "\n" + ownLine(w.general.prolog) + root
+	w.footer = "\n</" + qualify(w.general.prefix, "urlset") + ">\n" + ownLine(w.general.epilog)
+	return w
+}
+
+func ownLine(text string) string {
+	if text == "" {
+		return ""
+	}
+	return text + "\n"
+}
+
+func qualify(prefix, local string) string {
+	if prefix == "" {
+		return local
+	}
+	return prefix + ":" + local
+}
+
+// blocks returns the site's own entries, with news tags on those that are
+// among the given ones, and then the given ones that the site lacks.
+func (w *writer) blocks(entries []Entry) []block {
+	lacking := make(map[string]*News, len(entries))
+	for _, entry := range entries {
+		lacking[Key(entry.Loc)] = entry.News
+	}
+	blocks := make([]block, 0, len(w.general.entries)+len(entries))
+	for _, own := range w.general.entries {
+		own.news = newsTags(w.newsPrefix, lacking[own.key])
+		delete(lacking, own.key)
+		blocks = append(blocks, own.block)
+	}
+	url, loc := qualify(w.general.prefix, "url"), qualify(w.general.prefix, "loc")
+	for _, entry := range entries {
+		if _, ok := lacking[Key(entry.Loc)]; ok {
+			blocks = append(blocks, block{
+				before: "\n  <" + url + ">" + w.mark + "\n    <" + loc + ">" + escape(entry.Loc) + "</" + loc + ">",
+				news:   newsTags(w.newsPrefix, entry.News),
+				after:  "\n  </" + url + ">",
+			})
+		}
+	}
+	return w.general.withRemainder(blocks)
+}
+
+// newsTags returns the six tags, in the order of the schema.
+func newsTags(prefix string, news *News) string {
+	if news == nil {
+		return ""
+	}
+	open, end := "<"+prefix+":", "</"+prefix+":"
+	return "\n    " + open + "news>" +
+		"\n      " + open + "publication>" +
+		"\n        " + open + "name>" + escape(cleanText(news.Publication)) + end + "name>" +
+		"\n        " + open + "language>" + news.Language + end + "language>" +
+		"\n      " + end + "publication>" +
+		"\n      " + open + "publication_date>" + news.Published.String() + end + "publication_date>" +
+		"\n      " + open + "title>" + escape(cleanText(news.Title)) + end + "title>" +
+		"\n    " + end + "news>"
+}
+
+func (w *writer) urlset(name string, blocks []block) File {
+	return render(name, w.header, blocks, w.footer)
+}
+
+func (w *writer) index(name string, locs []string) File {
+	blocks := make([]block, len(locs))
+	for i, loc := range locs {
+		blocks[i].before = "\n  <sitemap>\n    <loc>" + escape(loc) + "</loc>\n  </sitemap>"
+	}
+	return render(name, declaration+w.comment+"\n"+`<sitemapindex xmlns="`+sitemapSpace+`">`, blocks, "\n</sitemapindex>\n")
+}
+
+// render joins a file's text, through gzip if its name asks for that. The gzip
+// header holds no name and no time, so it never varies.
+func render(name, header string, blocks []block, footer string) File {
+	var data bytes.Buffer
+	if isGzipName(name) {
+		zipped := gzip.NewWriter(&data)
+		writeBlocks(zipped, header, blocks, footer)
+		_ = zipped.Close() // as in writeBlocks
+		return File{Name: name, Data: data.Bytes()}
+	}
+	size := len(header) + len(footer)
+	for _, b := range blocks {
+		size += b.size()
+	}
+	data.Grow(size)
+	writeBlocks(&data, header, blocks, footer)
+	return File{Name: name, Data: data.Bytes()}
+}
+
+func writeBlocks(memory io.Writer, header string, blocks []block, footer string) {
+	write := func(texts ...string) {
+		for _, text := range texts {
+			_, _ = io.WriteString(memory, text) // writing to memory cannot fail
+		}
+	}
+	write(header)
+	for _, b := range blocks {
+		write(b.before, b.news, b.after)
+	}
+	write(footer)
+}
+
+// trimEnd removes XML's white space from the end of s.
+func trimEnd(s string) string {
+	return strings.TrimRight(s, " \t\r\n")
+}
