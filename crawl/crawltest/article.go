@@ -77,7 +77,7 @@ func (v view) dateline(id int) string {
 
 func (v view) openGraph(id int) string {
 	return meta("og:type", "article") + meta("og:title", v.title(id)) +
-		meta("article:modified_time", later(v.modified(id), v.shown(id)).Format(time.RFC3339)) +
+		meta("article:modified_time", v.modified(id).Format(time.RFC3339)) +
 		meta("article:published_time", v.shown(id).Format(time.RFC3339))
 }
 
@@ -85,7 +85,7 @@ func (v view) storyGraph(id int, headline, published string) string {
 	publisher := object{"@id": v.origin + "/#publisher"}
 	return jsonLD(v.website(), object{"@type": "NewsMediaOrganization", "@id": publisher["@id"], "name": v.opts.Name}, object{
 		"@type": "NewsArticle", "mainEntityOfPage": v.origin + v.path(id), "headline": headline, "inLanguage": v.locale.tag,
-		"datePublished": published, "dateModified": later(v.modified(id), v.shown(id)).Format(time.RFC3339),
+		"datePublished": published, "dateModified": v.modified(id).Format(time.RFC3339),
 		"author": publisher, "publisher": publisher,
 	})
 }

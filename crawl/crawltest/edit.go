@@ -43,9 +43,10 @@ func (n *Newsroom) Retitle(path, title string) {
 }
 
 // Redate makes a story's page and lists claim that it was published at t, and
-// sorts it accordingly. [Newsroom.Fresh] keeps to its first date.
+// sorts it accordingly. [Newsroom.Fresh] keeps to its first date. The site's
+// clock advances to t if it was behind.
 func (n *Newsroom) Redate(path string, t time.Time) {
-	n.revise(path, func(_ int, e *edit) { e.date = t })
+	n.revise(path, func(_ int, e *edit) { e.date, n.now = t, later(n.now, t) })
 }
 
 // Withdraw takes a story off every list and answers its address with status.
@@ -82,10 +83,10 @@ func (n *Newsroom) revise(path string, change func(id int, e *edit)) {
 	if !ok {
 		panic("crawltest: no story at " + path)
 	}
-	n.touch()
 	n.hide(id)
 	e := n.edits[id]
 	change(id, &e)
+	n.touch()
 	e.changed = n.changed
 	n.edits[id] = e
 	if e.status == 0 {

@@ -5,9 +5,12 @@ import (
 	"sync"
 	"time"
 	_ "time/tzdata" // a style's zone must load on any machine
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 )
 
-// None, as [Options.Fresh] or [Options.Archive], asks for no such stories.
+// None asks for no stories, as [Options.Fresh] or [Options.Archive].
 const None = -1
 
 const (
@@ -31,10 +34,11 @@ type Options struct {
 // A Newsroom is a news site and the truth about it. It is safe for concurrent
 // use. A method that takes a story's path panics if no story has had that path.
 type Newsroom struct {
-	opts   Options
-	locale *locale
-	flaws  []Flaw
-	front  frontDoor
+	opts    Options
+	locale  *locale
+	charset encoding.Encoding
+	flaws   []Flaw
+	front   frontDoor
 
 	mu      sync.RWMutex
 	now     time.Time
@@ -69,7 +73,8 @@ func New(opts Options) *Newsroom {
 
 	n := &Newsroom{
 		opts: opts, locale: words, now: opts.Now, changed: opts.Now,
-		edits: map[int]edit{}, moves: map[string]int{},
+		charset: must(htmlindex.Get(opts.Style.Charset)),
+		edits:   map[int]edit{}, moves: map[string]int{},
 		desks: newDesks(opts.Style, words),
 	}
 	n.fill()

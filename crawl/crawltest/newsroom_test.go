@@ -116,6 +116,15 @@ func TestEdits(t *testing.T) {
 	}
 }
 
+func TestRedatedStoryIsNotModifiedBeforeItsDate(t *testing.T) {
+	room := crawltest.New(crawltest.Options{Now: now, Zone: time.UTC})
+	path := room.Fresh(now)[0].Path
+	room.Redate(path, now.Add(3*time.Hour))
+	if _, body := get(t, room, path); !strings.Contains(body, `"dateModified":"2027-03-15T15:00:00Z"`) {
+		t.Error(body)
+	}
+}
+
 func TestConditionalRequests(t *testing.T) {
 	for validator, names := range map[crawltest.Validator][2]string{
 		crawltest.ETag:         {"ETag", "If-None-Match"},

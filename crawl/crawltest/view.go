@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 )
 
 // A view renders one response, while the newsroom is locked for reading.
@@ -66,7 +65,7 @@ func (v view) html(text string) reply {
 	if v.style.Charset == "utf-8" {
 		return reply{contentType: "text/html; charset=utf-8", body: text}
 	}
-	encoder := encoding.HTMLEscapeUnsupported(must(htmlindex.Get(v.style.Charset)).NewEncoder())
+	encoder := encoding.HTMLEscapeUnsupported(v.charset.NewEncoder())
 	return reply{contentType: "text/html", body: must(encoder.String(text))}
 }
 
