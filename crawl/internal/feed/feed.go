@@ -1,0 +1,65 @@
+// Package feed reads the links, titles and dates of RSS, Atom and JSON feeds.
+//
+// It reads leniently, because a feed is only a hint about where articles are.
+// Entities that a document declares for itself are never expanded.
+package feed
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrNotFeed is returned for anything that is not RSS, Atom or JSON Feed.
+var ErrNotFeed = errors.New("not an RSS, Atom or JSON feed")
+
+// A Feed is a list of items, in the order written.
+type Feed struct {
+	Title, Language string
+	Items           []Item
+}
+
+// An Item is one story. Its fields are trimmed but otherwise as written: Link
+// may be relative, and Published is never copied from Updated.
+type Item struct {
+	Link, Title, Published, Updated string
+}
+
+// Parse reads RSS 0.9x, 1.0 and 2.0, Atom and JSON Feed, told apart by their
+// content. contentType may name the charset. Of a feed that is cut short, the
+// whole items before the cut are returned. Items without a link are left out.
+func Parse(body []byte, contentType string) (*Feed, error) {
+	marked := hasBOM(body)
+	if marked {
+		body, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), body) // damage becomes U+FFFD
+	}
+	body = bytes.TrimSpace(body)
+	if bytes.HasPrefix(body, []byte("{")) {
+		return parseJSON(body)
+	}
+	body = skipPreamble(body)
+	if marked {
+		return parseXML(body, unicode.UTF8)
+	}
+	return parseXML(body, encodingOf(body, contentType))
+}
+
+func hasBOM(body []byte) bool {
+	start := string(body[:min(len(body), 3)])
+	return start == "\ufeff" || strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff")
+}
+
+func (f *Feed) add(item Item) {
+	if item.Link != "" {
+		f.Items = append(f.Items, item)
+	}
+}
+
+// isWebAddress tells a permalink from the other things that serve as an item's id.
+func isWebAddress(id string) bool {
+	id = strings.ToLower(id)
+	return strings.HasPrefix(id, "http://") || strings.HasPrefix(id, "https://")
+}
