@@ -1,0 +1,136 @@
+package fetch
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/newsmap/newsmap/crawl/robots"
+)
+
+// These arrive wrapped in the particulars; test for them with errors.Is.
+var (
+	// ErrMediaType means an image, a video, a PDF or the like. Its body was not read.
+	ErrMediaType = errors.New("not a page, feed or sitemap")
+	// ErrBadRedirect means a missing or malformed Location, a loop, or more than MaxRedirects hops.
+	ErrBadRedirect = errors.New("bad redirect")
+	// ErrPrivateAddress means that a public site led to an address that is not public.
+	ErrPrivateAddress = errors.New("a public site may not lead to a private address")
+	// ErrBudget means that the session has made its Policy's MaxRequests.
+	ErrBudget = errors.New("the request budget is spent")
+	// ErrCrawlDelay is the cause of a HostDownError when robots.txt asks for more than MaxCrawlDelay.
+	ErrCrawlDelay = errors.New("robots.txt sets a Crawl-delay too long to crawl under")
+)
+
+// A DisallowedError means that robots.txt forbids the URL, so it was not requested.
+type DisallowedError struct {
+	URL     string
+	Verdict robots.Verdict
+}
+
+func (e *DisallowedError) Error() string {
+	return fmt.Sprintf("%s is forbidden by robots.txt, line %d: %q", e.URL, e.Verdict.Line, e.Verdict.Rule)
+}
+
+// A RobotsError means that robots.txt is unreachable and no recent copy is
+// known, which forbids its whole origin.
+type RobotsError struct {
+	URL string // of robots.txt
+	Err error
+}
+
+func (e *RobotsError) Error() string { return "robots.txt is unreachable: " + e.Err.Error() }
+
+func (e *RobotsError) Unwrap() error { return e.Err }
+
+// A StatusError is a 408, 429 or 5xx answer that outlasted the retries.
+type StatusError struct {
+	URL    string
+	Status int
+	Header http.Header
+	Body   []byte // its first MaxErrorBytes
+}
+
+func (e *StatusError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("%s answered %d %s", e.URL, e.Status, http.StatusText(e.Status)))
+}
+
+// A Kind says at which step a request failed.
+type Kind string
+
+// The kinds of NetworkError.
+const (
+	DNS        Kind = "DNS lookup failed"
+	TLS        Kind = "TLS handshake failed"
+	Timeout    Kind = "timed out"
+	Connection Kind = "connection failed"
+)
+
+// A NetworkError means that no whole answer came.
+type NetworkError struct {
+	URL  string
+	Kind Kind
+	Err  error
+}
+
+func (e *NetworkError) Error() string { return fmt.Sprintf("%s: %s: %v", e.URL, e.Kind, e.Err) }
+
+func (e *NetworkError) Unwrap() error { return e.Err }
+
+// lasting reports whether asking again would be pointless.
+func (e *NetworkError) lasting() bool {
+	dns, ok := errors.AsType[*net.DNSError](e.Err)
+	return e.Kind == TLS || ok && dns.IsNotFound
+}
+
+func kindOf(err error) Kind {
+	switch op, _ := errors.AsType[*net.OpError](err); {
+	case is[*net.DNSError](err):
+		return DNS
+	case is[*tls.CertificateVerificationError](err), is[tls.RecordHeaderError](err),
+		errors.Is(err, http.ErrSchemeMismatch), op != nil && op.Op == "remote error": // crypto/tls's name for an alert
+		return TLS
+	}
+	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
+		return Timeout
+	}
+	return Connection
+}
+
+// A HostDownError means that the session has given a host up. Every later
+// request to it fails at once with the same error.
+type HostDownError struct {
+	Host string
+	Err  error // the last failure
+	// RetryAfter is how long the host had asked to be left alone when it was
+	// given up, for a later run to honour. It is 0 if the host did not say.
+	RetryAfter time.Duration
+}
+
+func (e *HostDownError) Error() string {
+	if e.RetryAfter > 0 {
+		return fmt.Sprintf("gave up on %s, which asks for a pause of %v: %v", e.Host, e.RetryAfter.Round(time.Second), e.Err)
+	}
+	return fmt.Sprintf("gave up on %s: %v", e.Host, e.Err)
+}
+
+func (e *HostDownError) Unwrap() error { return e.Err }
+
+// A TooLargeError means that a body is past its limit, before or after decompression.
+type TooLargeError struct {
+	URL   string
+	Limit int64
+}
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("%s is larger than the limit of %d bytes", e.URL, e.Limit)
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}

@@ -1,0 +1,151 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+const accept = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+
+// An exchange is one attempt at a request, and the collector's transport during it.
+type exchange struct {
+	session *Session
+	request Request
+	timeout time.Duration
+	backoff time.Duration // to wait if this attempt fails
+
+	turn  turn
+	clock *clock // nil until the turn has come
+
+	answered          bool
+	status            int
+	header            http.Header
+	took              time.Duration
+	pause, retryAfter time.Duration // see pauseAfter
+}
+
+func (x *exchange) run(ctx context.Context) (*Response, error) {
+	s := x.session
+	if s.policy.MaxRequests > 0 && s.requests >= s.policy.MaxRequests {
+		return nil, ErrBudget
+	}
+	header := http.Header{"User-Agent": {s.userAgent}, "Accept": {accept}}
+	x.request.addTo(header)
+	body, err := x.collect(ctx, header)
+	if err != nil {
+		return nil, x.explain(ctx, err)
+	}
+	if isFailure(x.status) {
+		return nil, &StatusError{URL: x.request.URL.String(), Status: x.status, Header: x.header, Body: body}
+	}
+	resp := &Response{
+		URL: x.request.URL, Status: x.status, Header: x.header, Body: body,
+		Validators: x.request.after(x.status, x.header),
+	}
+	if resp.Location, err = locationOf(resp); err != nil {
+		return nil, err
+	}
+	return resp, nil
+}
+
+// collect holds the host's turn until the collector has read the body.
+func (x *exchange) collect(ctx context.Context, header http.Header) ([]byte, error) {
+	defer func() {
+		if x.clock != nil {
+			x.took = x.clock.stop()
+			x.turn.end()
+		}
+	}()
+	return collect(ctx, x.session.collector, x, x.request.URL.String(), header)
+}
+
+// RoundTrip waits for the host's turn, and only then starts the clock and sends.
+func (x *exchange) RoundTrip(req *http.Request) (resp *http.Response, err error) {
+	s := x.session
+	gap := max(s.policy.Delay, s.crawlDelays[laneName(x.request.URL)])
+	if x.turn, err = s.fetcher.pacer.wait(req.Context(), x.request.URL, gap); err != nil {
+		return nil, err
+	}
+	x.clock = startClock(req.Context(), x.timeout)
+	out := req.Clone(httptrace.WithClientTrace(x.clock.ctx, &httptrace.ClientTrace{WroteHeaders: x.turn.sent}))
+	if s.isOwn(out.URL) {
+		addCustomHeader(out, s.policy.Header)
+	}
+	out.Header.Set("Accept-Encoding", "gzip")
+
+	resp, err = s.guard.RoundTrip(out)
+	if !errors.Is(err, ErrPrivateAddress) {
+		s.requests++
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := x.receive(resp); err != nil {
+		resp.Body.Close()
+		return nil, err
+	}
+	return resp, nil
+}
+
+// receive notes the answer, and readies it for the collector to read.
+func (x *exchange) receive(resp *http.Response) error {
+	x.answered, x.status, x.header = true, resp.StatusCode, resp.Header
+	if x.pause, x.retryAfter = pauseAfter(resp, x.backoff); x.pause > 0 {
+		// Other sites will see this cause, so it names no page of this one.
+		x.turn.pauseHost(x.pause, &StatusError{URL: originOf(x.request.URL), Status: x.status})
+	}
+	body, err := openBody(resp, x.request)
+	if err != nil {
+		return err
+	}
+	resp.Body = struct {
+		io.Reader
+		io.Closer
+	}{x.clock.watch(body), resp.Body}
+	resp.Uncompressed = true
+	x.header.Del("Content-Encoding")
+	// The collector sees only the cookies: it would convert the body by its
+	// Content-Type, and net/http would choke on a malformed Location.
+	resp.Header = http.Header{"Set-Cookie": x.header["Set-Cookie"]}
+	return nil
+}
+
+// explain turns whatever stopped the collector into one of this package's errors.
+func (x *exchange) explain(ctx context.Context, err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	address := x.request.URL.String()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case is[*HostDownError](err), is[*TooLargeError](err):
+		return err
+	case errors.Is(err, ErrMediaType), errors.Is(err, ErrPrivateAddress):
+		return fmt.Errorf("%s: %w", address, err)
+	case x.clock != nil && x.clock.expired():
+		return &NetworkError{URL: address, Kind: Timeout, Err: fmt.Errorf("no whole answer in %v", x.took.Round(time.Millisecond))}
+	}
+	return &NetworkError{URL: address, Kind: kindOf(err), Err: err}
+}
+
+func addCustomHeader(req *http.Request, custom http.Header) {
+	for name, values := range custom {
+		switch name = http.CanonicalHeaderKey(name); name {
+		case "Host":
+			req.Host = strings.Join(values, "")
+		case "Cookie":
+			req.Header.Set(name, strings.Join(slices.Concat(values, req.Header[name]), "; "))
+		default:
+			req.Header[name] = values
+		}
+	}
+}
