@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net"
 	"net/url"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -193,6 +194,20 @@ func (a address) checkBucket() error {
 		return err
 	}
 	return nil
+}
+
+// localFile is the file that an option names, or empty.
+func (a address) localFile(option string) string {
+	return expandHome(a.options.Get(option))
+}
+
+func expandHome(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return name
 }
 
 func (a address) hostPort() string { return net.JoinHostPort(a.host, a.port) }

@@ -1,5 +1,40 @@
 package publish
 
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// ForeignFileError means that nothing was uploaded, because the server has a
+// file of the same name that newsmap did not write.
+type ForeignFileError struct{ Name string }
+
+func (e *ForeignFileError) Error() string {
+	return e.Name + " is already there, and newsmap did not write it"
+}
+
+// Hint says what to do about the failure.
+func (e *ForeignFileError) Hint() string {
+	return "give out another file name, or pass --force once to replace that file"
+}
+
+// CleanupError means that the new sitemap is live, but a file that it no
+// longer needs could not be removed.
+type CleanupError struct {
+	Name string
+	Err  error
+}
+
+func (e *CleanupError) Error() string {
+	return fmt.Sprintf("the sitemap is live, but removing %s failed: %v", e.Name, e.Err)
+}
+
+func (e *CleanupError) Unwrap() error { return e.Err }
+
 // advisedError is a failure that the user can mend.
 type advisedError struct {
 	error
@@ -12,3 +47,42 @@ func (e *advisedError) Unwrap() error { return e.error }
 
 // Hint says what to do about the failure.
 func (e *advisedError) Hint() string { return e.hint }
+
+// refusal is a server's "no" in its own words, which also counts as kind:
+// fs.ErrNotExist or fs.ErrPermission.
+type refusal struct {
+	error
+	kind error
+}
+
+func (e *refusal) Unwrap() []error { return []error{e.error, e.kind} }
+
+// isRefusal tells a server that turned a request down from one that broke down.
+func isRefusal(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+}
+
+// uploadError makes any failure fit to print: a server's words may hold
+// anything, even the password that it was sent.
+type uploadError struct {
+	addr address
+	err  error
+}
+
+func (e *uploadError) Unwrap() error { return e.err }
+
+func (e *uploadError) Error() string {
+	text := redact(e.err.Error(), e.addr.password)
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return fmt.Sprintf("uploading to %v: %s", e.addr, strings.Join(words, " "))
+}
+
+func redact(text string, secrets ...string) string {
+	for _, secret := range secrets {
+		if secret != "" {
+			quoted := strconv.Quote(secret) // as libraries show a server's reply
+			text = strings.NewReplacer(secret, "***", quoted[1:len(quoted)-1], "***").Replace(text)
+		}
+	}
+	return text
+}

@@ -1,0 +1,247 @@
+package publish
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"net/url"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+const mainName = "news.xml"
+
+// ours is a file with our comment, long enough to take several packets.
+func ours(name, version string) sitemap.File {
+	return sitemap.File{Name: name, Data: []byte("<!-- Written by newsmap -->" + name + strings.Repeat(version, 40_000/len(version)))}
+}
+
+// edition is a main file, after one part for each further version.
+func edition(main string, parts ...string) []sitemap.File {
+	var files []sitemap.File
+	for i, version := range parts {
+		files = append(files, ours(fmt.Sprintf("news-part-%d.xml", i+1), version))
+	}
+	return append(files, ours(mainName, main))
+}
+
+func byName(files []sitemap.File) map[string]string {
+	contents := map[string]string{}
+	for _, file := range files {
+		contents[file.Name] = string(file.Data)
+	}
+	return contents
+}
+
+// publish uploads files, and passes the receipt through JSON as the state file does.
+func (s server) publish(t *testing.T, files []sitemap.File, last Receipt) (next Receipt) {
+	t.Helper()
+	receipt, err := Upload(t.Context(), s.target, files, last, Options{})
+	must(t, err)
+	stored, err := json.Marshal(receipt)
+	must(t, err)
+	if text := string(stored); strings.Contains(text, testPassword) || strings.Contains(text, testUser) {
+		t.Errorf("the receipt holds a credential: %s", text)
+	}
+	must(t, json.Unmarshal(stored, &next))
+	return next
+}
+
+func (s server) expectContents(t *testing.T, want map[string]string) {
+	t.Helper()
+	if got := s.contents(t); !maps.Equal(got, want) {
+		t.Fatalf("the server has %v, want %v, each with its own content", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
+	}
+}
+
+func (s server) expectUploaded(t *testing.T, want ...string) {
+	t.Helper()
+	if got := s.uploaded(); !slices.Equal(got, want) {
+		t.Errorf("uploaded %v, want %v", got, want)
+	}
+}
+
+func tryUpload(t *testing.T, target *url.URL) error {
+	_, err := Upload(t.Context(), target, edition("a"), Receipt{}, Options{})
+	return err
+}
+
+// expectFailure checks err's text and hint, and returns the hint.
+func expectFailure(t *testing.T, err error, wantText, wantHint string) (hint string) {
+	t.Helper()
+	var advised interface{ Hint() string }
+	if errors.As(err, &advised) {
+		hint = advised.Hint()
+	}
+	if err == nil || !strings.Contains(err.Error(), wantText) || !strings.Contains(hint, wantHint) {
+		t.Fatalf("got %v with hint %q, want %q with hint %q", err, hint, wantText, wantHint)
+	}
+	if text := err.Error() + hint; strings.Contains(text, testPassword) || strings.Contains(text, testUser) || strings.ContainsAny(text, "\x1b\n") {
+		t.Errorf("not fit to print: %q", text)
+	}
+	return hint
+}
+
+func TestUploadsOnlyChangesAndTheIndexLast(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		receipt := s.publish(t, edition("a", "a", "a", "a"), Receipt{})
+		s.expectUploaded(t, "news-part-1.xml", "news-part-2.xml", "news-part-3.xml", mainName)
+		s.expectContents(t, byName(edition("a", "a", "a", "a")))
+
+		files := edition("b", "a", "b")
+		receipt = s.publish(t, files, receipt)
+		s.expectUploaded(t, "news-part-2.xml", mainName)
+		s.expectContents(t, byName(files))
+
+		offline := func(context.Context, string, string) (net.Conn, error) {
+			t.Error("connected though nothing changed")
+			return nil, net.ErrClosed
+		}
+		_, err := Upload(t.Context(), s.target, files, receipt, Options{Dial: offline})
+		must(t, err)
+	})
+}
+
+func TestLostReceipt(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		s.publish(t, edition("a", "a", "a"), Receipt{})
+		s.uploaded()
+		s.publish(t, edition("b", "a"), Receipt{})
+		s.expectUploaded(t, mainName)
+		s.expectContents(t, byName(edition("b", "a")))
+	})
+}
+
+func TestReceiptOfAnotherTargetCountsForNothing(t *testing.T) {
+	first := startSFTP(t, sshSetup{})
+	receipt := first.publish(t, edition("a"), Receipt{})
+	second := startFTP(t, ftpSetup{})
+	second.publish(t, edition("a"), receipt)
+	second.expectContents(t, byName(edition("a")))
+}
+
+func TestRestoresAPartThatVanished(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		receipt := s.publish(t, edition("a", "a"), Receipt{})
+		s.delete(t, "news-part-1.xml")
+		s.publish(t, edition("b", "a"), receipt)
+		s.expectContents(t, byName(edition("b", "a")))
+	})
+}
+
+func TestRemovesOnlyOurLeftovers(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		want := map[string]string{
+			"index.html":                      "theirs",
+			"news-part-2.xml":                 "theirs",
+			"news.xml.tmp":                    "theirs",
+			"news.xml.newsmap-backup.tmp":     "theirs",
+			"news.xml.bak":                    string(ours("", "a").Data),
+			"news-2.xml":                      string(ours("", "a").Data),
+			"news-2.xml.newsmap-0123abcd.tmp": "another site's upload",
+		}
+		for name, data := range want {
+			s.put(t, name, data)
+		}
+		s.put(t, "news-part-7.xml", string(ours("", "a").Data))
+		s.put(t, tempName(mainName), "")
+		s.put(t, tempName("news-part-1.xml"), "<?xm")
+
+		_, err := Upload(t.Context(), s.target, edition("a"), Receipt{}, Options{Force: true})
+		must(t, err)
+		maps.Copy(want, byName(edition("a")))
+		s.expectContents(t, want)
+	})
+}
+
+func TestForeignFileIsReplacedOnlyByForce(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		receipt := s.publish(t, edition("a"), Receipt{})
+		s.put(t, mainName, "<urlset/>") // the receipt still calls it ours
+		files := edition("b", "b")
+		for _, last := range []Receipt{receipt, {}} {
+			_, err := Upload(t.Context(), s.target, files, last, Options{})
+			expectFailure(t, err, "news.xml is already there", "--force")
+			s.expectContents(t, map[string]string{mainName: "<urlset/>"})
+		}
+		_, err := Upload(t.Context(), s.target, files, receipt, Options{Force: true})
+		must(t, err)
+		s.expectContents(t, byName(files))
+	})
+}
+
+func deny(action, name string) func(string, string) error {
+	return func(gotAction, gotName string) error {
+		if gotAction == action && gotName == name {
+			return fs.ErrPermission
+		}
+		return nil
+	}
+}
+
+func TestUnreadableFileIsReplacedOnlyByForce(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		s.put(t, mainName, "unseen")
+		s.intercept(deny("read", mainName))
+		expectFailure(t, tryUpload(t, s.target), "cannot read news.xml", "--force")
+		s.expectContents(t, map[string]string{mainName: "unseen"})
+
+		_, err := Upload(t.Context(), s.target, edition("a"), Receipt{}, Options{Force: true})
+		must(t, err)
+		s.expectContents(t, byName(edition("a")))
+	})
+}
+
+func TestFailedCleanupIsToldApartAndRepeated(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		s.publish(t, edition("a", "a"), Receipt{})
+		s.intercept(deny("remove", "news-part-1.xml"))
+		receipt, err := Upload(t.Context(), s.target, edition("b"), Receipt{}, Options{})
+		if _, ok := errors.AsType[*CleanupError](err); !ok {
+			t.Fatalf("got %v, want a CleanupError", err)
+		}
+		s.intercept(nil)
+		s.uploaded()
+		s.publish(t, edition("b"), receipt)
+		s.expectUploaded(t)
+		s.expectContents(t, byName(edition("b")))
+	})
+}
+
+func TestAddressMayEndInTheMainName(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		s.target.Path = testFolder + "/other.xml"
+		expectFailure(t, tryUpload(t, s.target), `ends in "other.xml", but the sitemap is named "news.xml"`, "end the address at the folder")
+		s.target.Path = testFolder + "/" + mainName
+		must(t, tryUpload(t, s.target))
+		s.expectContents(t, byName(edition("a")))
+	})
+}
+
+func TestWhatIsMadeIsWorldReadable(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("no file modes")
+	}
+	for _, s := range []server{startFTP(t, ftpSetup{tls: true}), startSFTP(t, sshSetup{}).server} {
+		d := s.folder.(disk)
+		must(t, d.mkdir("/www"))
+		s.target.Path = "/~/www/a/b"
+		must(t, tryUpload(t, s.target))
+		for name, want := range map[string]fs.FileMode{"/www": 0o700, "/www/a": 0o755, "/www/a/b": 0o755, "/www/a/b/news.xml": 0o644} {
+			info, err := os.Stat(d.path(name))
+			must(t, err)
+			if got := info.Mode().Perm(); got != want {
+				t.Errorf("%s: %s has mode %o, want %o", s.target.Scheme, name, got, want)
+			}
+		}
+	}
+}

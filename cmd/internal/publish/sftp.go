@@ -1,0 +1,146 @@
+package publish
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+
+	"github.com/pkg/sftp"
+	"golang.org/x/crypto/ssh"
+)
+
+type sftpStore struct {
+	client *sftp.Client
+	folder string
+}
+
+func openSFTP(l *link, addr address) (store, error) {
+	conn, err := dialSSH(l, addr)
+	if err != nil {
+		return nil, err
+	}
+	client, err := sftp.NewClient(conn, sftp.UseConcurrentWrites(true))
+	if err != nil {
+		return nil, fmt.Errorf("starting SFTP: %w", err)
+	}
+	s := &sftpStore{client, addr.folder}
+	if err := s.makeFolder(s.folder); err != nil {
+		return nil, folderError(s.folder, err)
+	}
+	return s, nil
+}
+
+func dialSSH(l *link, addr address) (*ssh.Client, error) {
+	trust, err := newHostTrust(addr)
+	if err != nil {
+		return nil, err
+	}
+	login, err := newSSHLogin(l, addr)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := l.dial("tcp", addr.hostPort())
+	if err != nil {
+		return nil, err
+	}
+	client, channels, requests, err := ssh.NewClientConn(conn, addr.hostPort(), &ssh.ClientConfig{
+		User:              addr.user,
+		Auth:              login.methods(),
+		HostKeyCallback:   trust.check,
+		HostKeyAlgorithms: trust.algorithms(),
+	})
+	if err != nil {
+		if trust.verified && l.ctx.Err() == nil {
+			return nil, advise(fmt.Errorf("logging in: %w", err), login.hint())
+		}
+		return nil, err
+	}
+	return ssh.NewClient(client, channels, requests), nil
+}
+
+// makeFolder is MkdirAll that sets the mode of what it makes, and of nothing else.
+func (s *sftpStore) makeFolder(folder string) error {
+	parent := path.Dir(folder)
+	if parent == folder {
+		return nil
+	}
+	if _, err := s.client.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := s.makeFolder(parent); err != nil {
+		return err
+	}
+	if err := s.client.Mkdir(folder); err != nil {
+		return err
+	}
+	return s.chmod(folder, folderMode)
+}
+
+// chmod allows for servers that have no modes, as on Windows or over a bucket.
+func (s *sftpStore) chmod(name string, mode fs.FileMode) error {
+	if err := sftpRefusal(s.client.Chmod(name, mode)); !isRefusal(err) {
+		return err
+	}
+	return nil
+}
+
+func (s *sftpStore) path(name string) string { return path.Join(s.folder, name) }
+
+func (s *sftpStore) list(string) ([]string, error) {
+	entries, err := s.client.ReadDir(s.folder)
+	var names []string
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+func (s *sftpStore) read(name string, limit int64) ([]byte, error) {
+	file, err := s.client.Open(s.path(name))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func (s *sftpStore) write(name string, data []byte) error {
+	file, err := s.client.OpenFile(s.path(name), os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err := cmp.Or(err, file.Close()); err != nil {
+		return err
+	}
+	return s.chmod(s.path(name), fileMode)
+}
+
+func (s *sftpStore) rename(from, to string) error {
+	if _, offered := s.client.HasExtension("posix-rename@openssh.com"); offered {
+		// Some servers offer it and then turn it down.
+		if err := sftpRefusal(s.client.PosixRename(s.path(from), s.path(to))); !isRefusal(err) {
+			return err
+		}
+	}
+	return sftpRefusal(s.client.Rename(s.path(from), s.path(to)))
+}
+
+func (s *sftpStore) remove(name string) error { return s.client.Remove(s.path(name)) }
+
+func (s *sftpStore) close() { s.client.Close() }
+
+// sftpRefusal counts any status as a refusal: the protocol has no code for
+// "the file exists", and servers answer a bare "failure".
+func sftpRefusal(err error) error {
+	if _, ok := errors.AsType[*sftp.StatusError](err); ok {
+		return &refusal{err, fs.ErrPermission}
+	}
+	return err
+}

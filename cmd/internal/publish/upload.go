@@ -1,0 +1,156 @@
+package publish
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// headBytes of a file, plain or gzipped, are enough to tell whether it is ours.
+const headBytes = 8 << 10
+
+// upload is one attempt to bring a remote folder up to date.
+type upload struct {
+	addr     address
+	opts     Options
+	mainName string
+	wanted   map[string]string // hashes by name
+	live     map[string]string // the same, kept true at every step
+
+	store   store
+	present map[string]bool // the folder's files, as far as they are known
+}
+
+func (u *upload) run(ctx context.Context, files []sitemap.File) error {
+	err := withStore(ctx, u.addr, u.opts, func(s store) error {
+		u.store = s
+		return u.update(files)
+	})
+	if gap, ok := errors.AsType[*gapError](err); ok {
+		if repairErr := gap.repair(ctx, u.addr, u.opts); repairErr != nil {
+			return fmt.Errorf("%w; %s may be missing until the next upload, as putting it back failed too: %w", err, gap.name, repairErr)
+		}
+	}
+	return err
+}
+
+func (u *upload) update(files []sitemap.File) error {
+	if err := u.survey(); err != nil {
+		return fmt.Errorf("listing the folder: %w", err)
+	}
+	// Every refusal comes before the first write.
+	var changed []sitemap.File
+	for _, file := range files {
+		current, err := u.isCurrent(file)
+		if err != nil {
+			return err
+		}
+		if current {
+			u.live[file.Name] = u.wanted[file.Name]
+		} else {
+			changed = append(changed, file)
+		}
+	}
+	for _, file := range changed {
+		delete(u.live, file.Name) // if this fails, either version may be live
+		if err := u.put(file); err != nil {
+			return fmt.Errorf("writing %s: %w", file.Name, err)
+		}
+		u.live[file.Name] = u.wanted[file.Name]
+	}
+	return u.tidy()
+}
+
+// survey learns which files exist. An account that may not list the folder
+// has to rely on the receipt.
+func (u *upload) survey() error {
+	stem, _, _ := strings.Cut(u.mainName, ".")
+	names, err := u.store.list(stem)
+	if errors.Is(err, fs.ErrPermission) {
+		names, err = slices.Collect(maps.Keys(u.live)), nil
+	}
+	if err != nil {
+		return err
+	}
+	u.present = map[string]bool{}
+	for _, name := range names {
+		u.present[name] = true
+	}
+	maps.DeleteFunc(u.live, func(name, _ string) bool { return !u.present[name] })
+	return nil
+}
+
+// isCurrent reports whether the server already has file, and fails if it has
+// something under that name that may not be replaced.
+func (u *upload) isCurrent(file sitemap.File) (bool, error) {
+	liveHash, known := u.live[file.Name]
+	if liveHash == u.wanted[file.Name] {
+		return true, nil
+	}
+	limit := int64(headBytes)
+	if !known {
+		limit += int64(len(file.Data)) // enough to compare
+	}
+	remote, err := u.store.read(file.Name, limit)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !u.present[file.Name]:
+		return false, nil
+	case isRefusal(err) && u.opts.Force:
+		return false, nil
+	case isRefusal(err):
+		return false, advise(fmt.Errorf("cannot read %s to see whether newsmap wrote it: %w", file.Name, err),
+			"let the account read and list the folder, or pass --force to replace the file unseen")
+	case err != nil:
+		return false, fmt.Errorf("reading %s: %w", file.Name, err)
+	case !sitemap.IsOurs(remote) && !u.opts.Force:
+		return false, &ForeignFileError{Name: file.Name}
+	}
+	u.present[file.Name] = true
+	return int64(len(remote)) < limit && bytes.Equal(remote, file.Data), nil
+}
+
+func (u *upload) put(file sitemap.File) error {
+	if s, ok := u.store.(renamer); ok {
+		return stage(s, file, u.present[file.Name])
+	}
+	return u.store.write(file.Name, file.Data)
+}
+
+// tidy removes the parts and temporary files that earlier uploads left.
+func (u *upload) tidy() error {
+	for _, name := range slices.Sorted(maps.Keys(u.present)) {
+		if _, wanted := u.wanted[name]; wanted {
+			continue
+		}
+		leftover, err := u.isLeftover(name)
+		if leftover {
+			err = u.store.remove(name)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return &CleanupError{Name: name, Err: err}
+		}
+		delete(u.live, name)
+	}
+	return nil
+}
+
+func (u *upload) isLeftover(name string) (bool, error) {
+	if final, ok := finalName(name); ok {
+		return final == u.mainName || sitemap.IsPart(u.mainName, final), nil
+	}
+	if !sitemap.IsPart(u.mainName, name) {
+		return false, nil
+	}
+	head, err := u.store.read(name, headBytes)
+	if isRefusal(err) {
+		return false, nil // not shown to be ours
+	}
+	return err == nil && sitemap.IsOurs(head), err
+}
