@@ -70,7 +70,11 @@ func AppendSite(path string, block SiteBlock) (added bool, err error) {
 	if data, err = appendText(data, block.text()); err != nil {
 		return false, fileError(path, err)
 	}
-	if _, err := newLoading(parseFile(path, absolute, data)).finish(nil); err != nil {
+	after := newLoading(parseFile(path, absolute, data))
+	for _, d := range after.drafts[len(before.drafts):] {
+		after.faults = append(after.faults, d.publishFaults()...)
+	}
+	if _, err := after.finish(nil); err != nil {
 		return false, err
 	}
 	if err := replaceFile(absolute, data); err != nil {

@@ -61,13 +61,18 @@ func newDraft(line int, outDir string, layers ...layer) *draft {
 
 // faults are what keeps this site from running, though the file may be sound for others.
 func (d *draft) faults() []Fault {
-	var faults []Fault
+	faults := d.publishFaults()
 	for _, a := range d.given {
 		faults = append(faults, a.unset...)
 	}
+	return faults
+}
+
+func (d *draft) publishFaults() []Fault {
 	if d.Publish == nil {
-		return faults
+		return nil
 	}
+	var faults []Fault
 	refuse := func(key, message string) {
 		faults = append(faults, d.given[key].origin.fault(key, message+`; to upload nothing, set publish to ""`))
 	}

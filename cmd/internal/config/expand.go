@@ -62,6 +62,9 @@ func expand(text string) (string, []secret, error) {
 // delicateSpans finds the user:password and the query of a URL, where the / # or &
 // of a password must be escaped. The span is empty, and queryStart negative, for none.
 func delicateSpans(text string) (loginStart, loginEnd, queryStart int) {
+	if strings.HasPrefix(text, "/") {
+		return 0, 0, strings.IndexByte(text, '?')
+	}
 	scheme, rest, ok := strings.Cut(text, "://")
 	if !ok || strings.Contains(scheme, ":") {
 		return 0, 0, -1

@@ -14,7 +14,7 @@ const maxIDLength = 100
 
 var (
 	safeID        = regexp.MustCompile(`^[A-Za-z0-9]([\w.-]*[\w-])?$`)
-	unsafeInID    = regexp.MustCompile(`[^a-z0-9._]+`)
+	unsafeInID    = regexp.MustCompile(`[^a-z0-9._-]+`)
 	windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/newsmap/newsmap/crawl/weburl"
 )
 
 const (
@@ -124,38 +127,42 @@ func (s secret) placeholder() string {
 	return fmt.Sprintf("%s%s-%x%s", mark, s.name, sum[:2], mark)
 }
 
-// forms lists each secret in every spelling that URLs, JSON and %q give it.
+// forms lists each secret in every spelling, each under a name of its own.
 func (s Secrets) forms() []secret {
 	var forms []secret
-	for i, hidden := range s.hidden {
+	namesakes := map[string]int{}
+	for _, hidden := range s.hidden {
 		if len(hidden.text) < minSecretBytes {
 			continue
 		}
-		text := hidden.text
-		inJSON, _ := json.Marshal(text) // a string always marshals
-		quoted := fmt.Sprintf("%q", text)
-		spellings := []string{
-			text, string(inJSON[1 : len(inJSON)-1]), quoted[1 : len(quoted)-1],
-			url.QueryEscape(text), url.PathEscape(text), (&url.URL{Path: text}).EscapedPath(), escapeLogin(text),
+		for i, spelling := range spellings(hidden.text) {
+			forms = append(forms, secret{fmt.Sprintf("%s-%d-%d", hidden.name, namesakes[hidden.name], i), spelling})
 		}
-		for j, spelling := range spellings {
-			if slices.Index(spellings, spelling) == j {
-				forms = append(forms, secret{fmt.Sprintf("%s-%d-%d", hidden.name, s.namesakesBefore(i), j), spelling})
-			}
-		}
+		namesakes[hidden.name]++
 	}
 	return forms
 }
 
-// namesakesBefore tells apart the secrets of one name, such as several headers.
-func (s Secrets) namesakesBefore(i int) int {
-	count := 0
-	for _, earlier := range s.hidden[:i] {
-		if earlier.name == s.hidden[i].name {
-			count++
+// spellings are the shapes that text takes in URLs, and those in JSON and %q.
+func spellings(text string) []string {
+	inURLs := []string{text, url.QueryEscape(text), url.PathEscape(text), (&url.URL{Path: text}).EscapedPath(), escapeLogin(text)}
+	// Normalising a URL respells a secret that is the whole of it, or in its path or query.
+	for _, place := range [][2]string{{"", text}, {anyOrigin + "/", text}, {anyOrigin + "/?q=", text}, {anyOrigin + "/?q=", inURLs[1]}} {
+		if u, err := weburl.Parse(place[0] + place[1]); err == nil && (place[0] != "" || strings.Contains(text, "/")) {
+			inURLs = append(inURLs, strings.TrimPrefix(u.String(), place[0]))
 		}
 	}
-	return count
+	var all []string
+	for _, spelling := range inURLs {
+		inJSON, _ := json.Marshal(spelling) // a string always marshals
+		quoted := strconv.Quote(spelling)
+		for _, form := range []string{spelling, string(inJSON[1 : len(inJSON)-1]), quoted[1 : len(quoted)-1]} {
+			if len(form) >= minSecretBytes && !slices.Contains(all, form) {
+				all = append(all, form)
+			}
+		}
+	}
+	return all
 }
 
 // replacer prefers the longest match, so that a secret inside the site's URL

@@ -45,7 +45,7 @@ func parseTimezone(in input) (*time.Location, error) {
 	case zoneReversed.MatchString(name):
 		return nil, complaint("Etc/GMT names mislead, as their sign is reversed; " + zoneAdvice)
 	}
-	zone, err := time.LoadLocation(zoneWord.ReplaceAllStringFunc(strings.ReplaceAll(name, " ", "_"), spellZoneWord))
+	zone, err := time.LoadLocation(spellZone(name))
 	if err != nil {
 		// A zone newer than irregularZoneWords still works as the database spells it.
 		zone, err = time.LoadLocation(in.text)
@@ -54,6 +54,11 @@ func parseTimezone(in input) (*time.Location, error) {
 		return nil, complaint("unknown time zone; " + zoneAdvice)
 	}
 	return zone, nil
+}
+
+// spellZone restores the capitals of a name in lower case.
+func spellZone(name string) string {
+	return zoneWord.ReplaceAllStringFunc(strings.ReplaceAll(name, " ", "_"), spellZoneWord)
 }
 
 func spellZoneWord(word string) string {

@@ -21,12 +21,15 @@ func parseText(in input) (string, error) { return in.text, nil }
 
 func parseURL(in input) (*url.URL, error) { return weburl.Parse(in.text) }
 
+// anyOrigin stands in for a host when only a path or query is to be normalised.
+const anyOrigin = "https://site.invalid"
+
 // parseSection leaves a /path without a host, to be completed from the site's URL.
 func parseSection(in input) (*url.URL, error) {
 	if !strings.HasPrefix(in.text, "/") || strings.HasPrefix(in.text, "//") {
 		return parseURL(in)
 	}
-	u, err := weburl.Parse("https://site.invalid" + in.text)
+	u, err := weburl.Parse(anyOrigin + in.text)
 	if err != nil {
 		return nil, complaint("not a valid path")
 	}

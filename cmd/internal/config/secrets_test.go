@@ -1,0 +1,119 @@
+package config
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+func secretSite(t *testing.T, token string) Site {
+	t.Helper()
+	t.Setenv("TOKEN", token)
+	t.Setenv("NAME", "herald")
+	t.Setenv("ONE", "1")
+	inFolder(t, `[[site]]
+url = "https://www.${NAME}.example/local/"
+max-requests = "${ONE}"
+section = "/feed?key=${TOKEN}"
+header = ["Authorization: Bearer bearer-token", "DNT: 1", "Referer: https://www.herald.example/local/"]
+publish = "sftp://deploy:pw@files.example/?passphrase=open+sesame"
+notify = "https://hooks.example/services/hook-token"
+`)
+	return allSites(t)[0]
+}
+
+func TestRedact(t *testing.T) {
+	site := secretSite(t, `to"k/e&n 1`)
+	for text, want := range map[string]string{
+		site.Sections[0].String():         "https://www.herald.example/feed?key=[redacted]",
+		site.Publish.String():             "sftp:[redacted]files.example/?passphrase=[redacted]",
+		`Post "` + site.Notify + `"`:      `Post "[redacted]"`,
+		"POST /services/hook-token":       "POST [redacted]",
+		"bad token bearer-token":          "bad token [redacted]",
+		`to"k/e&n 1 or "to\"k/e&n 1"`:     `[redacted] or "[redacted]"`,
+		`{"e":"to\"k/e\u0026n 1"}`:        `{"e":"[redacted]"}`,
+		"1 article, 101 requests, pw":     "1 article, 101 requests, pw",
+		site.ID + " " + site.URL.String(): "herald.example-local https://www.herald.example/local/",
+	} {
+		wantEqual(t, text, site.Secrets.Redact(text), want)
+	}
+}
+
+func TestSealHidesAndRestores(t *testing.T) {
+	site := secretSite(t, `to"k/e&n 1`)
+	state, err := json.Marshal([]string{site.Sections[0].String(), `to"k/e&n 1`, "bearer-token", site.URL.String()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sealed := site.Secrets.Seal(state)
+	if text := string(sealed); !json.Valid(sealed) || strings.Contains(text, "2Fe") || strings.Contains(text, "k/e") ||
+		strings.Contains(text, "bearer") || !strings.Contains(text, site.URL.String()) {
+		t.Errorf("sealed as %s", sealed)
+	}
+	wantEqual(t, "CanUnseal", site.Secrets.CanUnseal(sealed), true)
+	wantEqual(t, "unsealed", string(site.Secrets.Unseal(sealed)), string(state))
+
+	rotated := secretSite(t, "another-token").Secrets
+	wantEqual(t, "CanUnseal after a change", rotated.CanUnseal(sealed), false)
+	wantEqual(t, "the new secret took the old one's place", strings.Contains(string(rotated.Unseal(sealed)), "another"), false)
+}
+
+func TestSecretsAreFoundInNormalisedURLs(t *testing.T) {
+	t.Setenv("TOKEN", "zzq+/=é'&~ 1")
+	t.Setenv("FEED", "Feeds.example/a b?key=zzq&x=é")
+	inFolder(t, `[[site]]
+url = "a.example"
+section = ["/feed?key=${TOKEN}", "/${TOKEN}/feed", "feeds.example/?key=${TOKEN}", "https://feeds.example/?${TOKEN}", "${FEED}"]`)
+	site := allSites(t)[0]
+	wantEqual(t, "token", site.Sections[0].Query().Get("key"), "zzq+/=é'&~ 1")
+	for _, section := range site.Sections {
+		state, _ := json.Marshal(section.String())
+		if shown := site.Secrets.Redact(section.String()) + " " + string(site.Secrets.Seal(state)); strings.Contains(shown, "zzq") {
+			t.Errorf("the secret shows in %s", shown)
+		}
+	}
+}
+
+func TestASiteCannotForgeAPlaceholder(t *testing.T) {
+	secrets := secretSite(t, "sesame").Secrets
+	forged := secrets.Seal([]byte("sesame"))
+	for _, sealer := range []Secrets{secrets, {}} {
+		wantEqual(t, "the site's text", string(secrets.Unseal(sealer.Seal(forged))), string(forged))
+	}
+}
+
+func TestErrorsHoldNoSecret(t *testing.T) {
+	t.Setenv("S", "zzq[")
+	inFolder(t, `[[site]]
+url = "https://me:zzq@a.example"
+id = "${S}"
+section = ["ftp://${S}", "me:zzq@a.example, b.example"]
+exclude = "${S}"
+title-selector = "${S}"
+timezone = "${S}"
+delay = "${S}"
+header = "X-Key zzq"
+publish = "sftp://me:zzq/#@h.example"
+notify = "hooks.example/zzq"
+[[site]]
+url = "b.example"
+publish = sftp://me:zzq@h.example
+header = "X-Key: zzq
+`)
+	_, err := withFlags(t, "--header", "zzq", "--publish", "ftp://me:zzq@h.example:port", "--notify", "zzq").ForURL("me:zzq@c.example")
+	if err == nil || strings.Contains(err.Error(), "zzq") || strings.Count(err.Error(), "\n")+1 != 17 {
+		t.Errorf("want 17 faults and no zzq, got:\n%v", err)
+	}
+}
+
+func FuzzSeal(f *testing.F) {
+	f.Add("sesame", `{"a":"sesame\u0000nul\u0000\\u0000"}`)
+	f.Add(`\u0000x`, `\u0000x\u000`)
+	f.Fuzz(func(t *testing.T, text, data string) {
+		secrets := Secrets{hidden: []secret{{"A", text}, {"A", text + "2"}}, public: []string{"a.example"}}
+		sealed := secrets.Seal([]byte(data))
+		if back := string(secrets.Unseal(sealed)); back != data || !secrets.CanUnseal(sealed) {
+			t.Errorf("%q was sealed as %q and came back as %q", data, sealed, back)
+		}
+	})
+}
