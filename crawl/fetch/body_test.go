@@ -46,7 +46,7 @@ func TestACutBodyIsAnError(t *testing.T) {
 	} {
 		site, s := onLoopback(t, routes{"/": handler}, fetch.Policy{})
 		_, err := get(t, s, site.url)
-		wantError[*fetch.NetworkError](t, err)
+		_ = wantError[*fetch.NetworkError](t, err)
 	}
 }
 
@@ -86,11 +86,10 @@ func TestHugeBodiesAreRefusedInBoundedMemory(t *testing.T) {
 	for path := range cases {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := s.Get(t.Context(), fetch.Request{URL: address(t, site.url+path), MaxBytes: fetch.MaxSitemapBytes})
+		_, err := get(t, s, site.url+path)
 		runtime.ReadMemStats(&after)
-		wantError[*fetch.TooLargeError](t, err)
-		// The race detector doubles what io.ReadAll allocates on the way.
-		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 5*fetch.MaxSitemapBytes {
+		_ = wantError[*fetch.TooLargeError](t, err)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 200<<20 {
 			t.Errorf("%s: allocated %d MB", path, allocated>>20)
 		}
 	}
@@ -105,7 +104,7 @@ func TestTheSizeLimitIsExact(t *testing.T) {
 		t.Error(err)
 	}
 	_, err := s.Get(t.Context(), fetch.Request{URL: address(t, site.url), MaxBytes: 999})
-	wantError[*fetch.TooLargeError](t, err)
+	_ = wantError[*fetch.TooLargeError](t, err)
 }
 
 func TestEndlessRobotsAndErrorPagesAreCut(t *testing.T) {
@@ -119,7 +118,7 @@ func TestEndlessRobotsAndErrorPagesAreCut(t *testing.T) {
 func drip(chunk string, count int) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		for range count {
-			io.WriteString(w, chunk)
+			_, _ = io.WriteString(w, chunk)
 			w.(http.Flusher).Flush()
 			select {
 			case <-time.After(time.Second):

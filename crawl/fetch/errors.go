@@ -81,12 +81,6 @@ func (e *NetworkError) Error() string { return fmt.Sprintf("%s: %s: %v", e.URL, 
 
 func (e *NetworkError) Unwrap() error { return e.Err }
 
-// lasting reports whether asking again would be pointless.
-func (e *NetworkError) lasting() bool {
-	dns, ok := errors.AsType[*net.DNSError](e.Err)
-	return e.Kind == TLS || ok && dns.IsNotFound
-}
-
 func kindOf(err error) Kind {
 	switch op, _ := errors.AsType[*net.OpError](err); {
 	case is[*net.DNSError](err):
@@ -106,8 +100,8 @@ func kindOf(err error) Kind {
 type HostDownError struct {
 	Host string
 	Err  error // the last failure
-	// RetryAfter is how long the host had asked to be left alone when it was
-	// given up, for a later run to honour. It is 0 if the host did not say.
+	// RetryAfter is what was left of the host's pause when it was given up,
+	// for a later run to honour. It is 0 if the host had asked for none.
 	RetryAfter time.Duration
 }
 

@@ -25,8 +25,7 @@ type exchange struct {
 	turn  turn
 	clock *clock // nil until the turn has come
 
-	answered          bool
-	status            int
+	status            int // 0 until an answer comes
 	header            http.Header
 	took              time.Duration
 	pause, retryAfter time.Duration // see pauseAfter
@@ -39,7 +38,8 @@ func (x *exchange) run(ctx context.Context) (*Response, error) {
 	}
 	header := http.Header{"User-Agent": {s.userAgent}, "Accept": {accept}}
 	x.request.addTo(header)
-	body, err := x.collect(ctx, header)
+	body, err := collect(ctx, s.collector, x, x.request.URL.String(), header)
+	x.finish()
 	if err != nil {
 		return nil, x.explain(ctx, err)
 	}
@@ -56,15 +56,12 @@ func (x *exchange) run(ctx context.Context) (*Response, error) {
 	return resp, nil
 }
 
-// collect holds the host's turn until the collector has read the body.
-func (x *exchange) collect(ctx context.Context, header http.Header) ([]byte, error) {
-	defer func() {
-		if x.clock != nil {
-			x.took = x.clock.stop()
-			x.turn.end()
-		}
-	}()
-	return collect(ctx, x.session.collector, x, x.request.URL.String(), header)
+// finish ends the turn, which lasts until the collector has read the body.
+func (x *exchange) finish() {
+	if x.clock != nil {
+		x.took = x.clock.stop()
+		x.turn.end()
+	}
 }
 
 // RoundTrip waits for the host's turn, and only then starts the clock and sends.
@@ -97,7 +94,7 @@ func (x *exchange) RoundTrip(req *http.Request) (resp *http.Response, err error)
 
 // receive notes the answer, and readies it for the collector to read.
 func (x *exchange) receive(resp *http.Response) error {
-	x.answered, x.status, x.header = true, resp.StatusCode, resp.Header
+	x.status, x.header = resp.StatusCode, resp.Header
 	if x.pause, x.retryAfter = pauseAfter(resp, x.backoff); x.pause > 0 {
 		// Other sites will see this cause, so it names no page of this one.
 		x.turn.pauseHost(x.pause, &StatusError{URL: originOf(x.request.URL), Status: x.status})

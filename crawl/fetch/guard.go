@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 )
 
@@ -14,6 +15,17 @@ type guard struct {
 	host    string       // the site's
 	settled bool         // private is final
 	private []netip.Addr // the site's addresses, if it is private
+
+	unresolved map[string]bool // hosts behind the proxy that DNS need not be asked about again
+}
+
+// newGuard treats a nil site as public.
+func newGuard(n *network, site *url.URL) *guard {
+	g := &guard{network: n, settled: site == nil, unresolved: map[string]bool{}}
+	if site != nil {
+		g.host = site.Hostname()
+	}
+	return g
 }
 
 // privateSiteKey is the context key under which the dialer finds a private site's guard.
@@ -21,19 +33,22 @@ type privateSiteKey struct{}
 
 // RoundTrip sends req over the pool that the site may use.
 func (g *guard) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx := req.Context()
+	ctx, host := req.Context(), req.URL.Hostname()
+	proxy, _ := g.network.open.Proxy(req)
+	proxied := proxy != nil
 	if !g.settled {
-		g.classify(ctx)
-	}
-	if g.private != nil {
-		return g.network.open.RoundTrip(req.WithContext(context.WithValue(ctx, privateSiteKey{}, g)))
-	}
-	transport := g.network.guarded
-	if proxy, _ := g.network.open.Proxy(req); proxy != nil {
-		if !g.mayProxy(ctx, req.URL.Hostname()) {
-			return nil, ErrPrivateAddress
+		if err := g.classify(ctx, proxied); err != nil && !proxied && host == g.host {
+			return nil, err
 		}
-		transport = g.network.open
+	}
+	transport := g.network.open
+	switch {
+	case g.private != nil:
+		req = req.WithContext(context.WithValue(ctx, privateSiteKey{}, g))
+	case !proxied:
+		transport = g.network.guarded
+	case !g.mayProxy(ctx, host):
+		return nil, ErrPrivateAddress
 	}
 	resp, err := transport.RoundTrip(req)
 	if err == nil {
@@ -43,26 +58,34 @@ func (g *guard) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // classify leaves the site unsettled, and so guarded, while its name does not resolve.
-func (g *guard) classify(ctx context.Context) {
-	addrs, err := g.lookup(ctx, g.host)
+func (g *guard) classify(ctx context.Context, proxied bool) error {
+	lookup := g.network.lookup
+	if proxied {
+		lookup = g.lookupBriefly
+	}
+	addrs, err := lookup(ctx, g.host)
 	g.settled = err == nil
 	if g.settled && !slices.ContainsFunc(addrs, isPublic) {
 		g.private = addrs
 	}
+	return err
 }
 
-// mayProxy judges a host that the proxy will resolve and dial for itself. Behind
-// a proxy there is often no DNS, and then the name is all there is to go by.
+// mayProxy judges a host that the proxy will resolve and dial for itself.
+// Without an answer from DNS, the name is all there is to go by.
 func (g *guard) mayProxy(ctx context.Context, host string) bool {
-	addrs, err := g.lookup(ctx, host)
-	if err != nil {
-		return host == g.host || !isLocalName(host)
+	if !g.unresolved[host] {
+		addrs, err := g.lookupBriefly(ctx, host)
+		if err == nil {
+			return !slices.ContainsFunc(addrs, isPrivate)
+		}
+		g.unresolved[host] = ctx.Err() == nil
 	}
-	return !slices.ContainsFunc(addrs, isPrivate)
+	return host == g.host || !isLocalName(host)
 }
 
-// lookup leaves the request most of its time, even where DNS never answers.
-func (g *guard) lookup(ctx context.Context, host string) ([]netip.Addr, error) {
+// lookupBriefly is for use behind a proxy, where DNS may never answer.
+func (g *guard) lookupBriefly(ctx context.Context, host string) ([]netip.Addr, error) {
 	ctx, cancel := context.WithTimeout(ctx, addressTimeout)
 	defer cancel()
 	return g.network.lookup(ctx, host)

@@ -165,7 +165,7 @@ func TestAFailingHostIsGivenUpWithin30Seconds(t *testing.T) {
 				for i := range 100 {
 					_, err = get(t, s, fmt.Sprint(paper, "/", i))
 				}
-				wantError[*fetch.HostDownError](t, err)
+				_ = wantError[*fetch.HostDownError](t, err)
 				if took := time.Since(w.log()[1].at); took > 30*time.Second || len(w.log()) > 25 {
 					t.Errorf("took %v and %d requests", took, len(w.log()))
 				}
@@ -181,11 +181,11 @@ func TestBrokenPagesAmongGoodOnesLeaveTheHostUp(t *testing.T) {
 			for range 3 {
 				for range 6 {
 					_, err := get(t, s, paper+"/broken")
-					wantError[*fetch.StatusError](t, err)
+					_ = wantError[*fetch.StatusError](t, err)
 				}
 				mustGet(t, s, paper+"/good")
 				_, err := get(t, s, paper+"/stall")
-				wantError[*fetch.NetworkError](t, err)
+				_ = wantError[*fetch.NetworkError](t, err)
 				mustGet(t, s, paper+"/good")
 			}
 		})

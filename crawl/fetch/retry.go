@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -47,23 +48,22 @@ func (s *Session) send(ctx context.Context, req Request) (*Response, error) {
 		s.health[host] = &health{}
 	}
 	h := s.health[host]
-	for attempt := 0; h.down == nil; attempt++ {
-		x := &exchange{session: s, request: req, timeout: h.timeout(s.fetcher.timeout), backoff: s.fetcher.backoff << attempt}
+	for attempt := 1; h.down == nil; attempt++ {
+		x := &exchange{session: s, request: req, timeout: h.timeout(s.fetcher.timeout), backoff: s.fetcher.backoff << (attempt - 1)}
 		resp, err := x.run(ctx)
-		if down, ok := errors.AsType[*HostDownError](err); ok {
-			h.down = down
-			break
-		}
-		if !is[*StatusError](err) && !is[*NetworkError](err) {
-			if x.answered {
-				*h = health{}
+		if !is[*StatusError](err) && !is[*NetworkError](err) || is[*HostDownError](err) {
+			if x.status != 0 {
+				*h = health{} // the host answered
 			}
+			h.down, _ = errors.AsType[*HostDownError](err)
 			return resp, err
 		}
-		if !h.recordFailure(ctx, x, err, attempt) && h.down == nil {
+		switch h.afterFailure(ctx, x, attempt < maxAttempts && mayPass(err)) {
+		case giveUpURL:
 			return nil, err
-		}
-		if h.down == nil && x.pause == 0 { // the pacer sees to a pause
+		case giveUpHost:
+			h.down = &HostDownError{Host: host, Err: err, RetryAfter: x.retryAfter}
+		case retry:
 			if err := sleep(ctx, x.backoff); err != nil {
 				return nil, err
 			}
@@ -72,33 +72,43 @@ func (s *Session) send(ctx context.Context, req Request) (*Response, error) {
 	return nil, h.down
 }
 
-// recordFailure notes a failed attempt, and may give the host up. It reports whether to try again.
-func (h *health) recordFailure(ctx context.Context, x *exchange, err error, attempt int) (retry bool) {
+type decision int
+
+const (
+	retry decision = iota
+	giveUpURL
+	giveUpHost
+)
+
+// afterFailure charges a failed attempt, and the wait that follows it, to the host.
+func (h *health) afterFailure(ctx context.Context, x *exchange, retryable bool) decision {
 	h.failures++
 	h.spent += x.took + x.pause
-	down := &HostDownError{Host: x.request.URL.Host, Err: err, RetryAfter: x.retryAfter}
-	// The first Retry-After is waited for even if it is longer than patience.
-	if x.retryAfter > 0 && (!canWait(ctx, x.retryAfter) || h.failures > 1 && !h.canSpend(0)) {
-		h.down = down
-		return false
+	asked := x.retryAfter > 0
+	// A first Retry-After is waited for even if it is longer than patience.
+	if asked && (!canWait(ctx, x.retryAfter) || h.failures > 1 && !h.canSpend(0)) {
+		return giveUpHost
 	}
-	netErr, _ := errors.AsType[*NetworkError](err)
-	if attempt+1 < maxAttempts && (netErr == nil || !netErr.lasting()) {
-		if x.retryAfter > 0 || x.pause > 0 && h.canSpend(2*shortTimeout) {
-			return true
-		}
-		// A retry must leave time to try another URL, which tells a broken page from a broken host.
-		if x.pause == 0 && h.canSpend(x.backoff+2*shortTimeout) {
-			h.spent += x.backoff
-			return true
-		}
+	// A retry must leave time for another URL, which tells a broken page from a broken host.
+	backoff := max(0, x.backoff-x.pause)
+	if retryable && (asked || h.canSpend(backoff+2*shortTimeout)) {
+		h.spent += backoff
+		return retry
 	}
 	h.failedURLs++
 	h.spent += DefaultDelay
 	if h.failedURLs >= maxFailedURLs || h.failedURLs > 1 && !h.canSpend(shortTimeout) {
-		h.down = down
+		return giveUpHost
 	}
-	return false
+	return giveUpURL
+}
+
+// mayPass is false for a name that does not exist and for a bad certificate.
+func mayPass(err error) bool {
+	if dns, ok := errors.AsType[*net.DNSError](err); ok {
+		return !dns.IsNotFound
+	}
+	return kindOf(err) != TLS
 }
 
 // isFailure reports whether a status says nothing about the page, only about the server.

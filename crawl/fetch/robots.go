@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"time"
@@ -49,16 +50,13 @@ func (s *Session) Robots(ctx context.Context, u *url.URL) (*robots.File, error) 
 // RobotsCopies returns the copies that a later run can use, by origin, for its Policy.
 func (s *Session) RobotsCopies() map[string]RobotsCopy {
 	copies := map[string]RobotsCopy{}
-	for origin, known := range s.policy.Robots {
-		if known.youngerThan(RobotsUsable, s.policy.Now) {
-			copies[origin] = known
-		}
-	}
+	maps.Copy(copies, s.policy.Robots)
 	for origin, state := range s.robots {
 		if state.err == nil {
 			copies[origin] = state.copy
 		}
 	}
+	maps.DeleteFunc(copies, func(_ string, c RobotsCopy) bool { return !c.youngerThan(RobotsUsable, s.policy.Now) })
 	return copies
 }
 
@@ -108,6 +106,12 @@ func (s *Session) fetchRobots(ctx context.Context, address *url.URL, known Robot
 		fetched.Body, fetched.Validators = known.Body, resp.Validators
 	case isSuccess(resp.Status):
 		fetched.Body, fetched.Validators = robots.Compact(resp.Body), resp.Validators
+	case resp.Status == http.StatusUnauthorized || resp.Status == http.StatusForbidden:
+		// A login or a bot wall may be gone by the next run, so it is not remembered as having no rules.
+		if known.youngerThan(RobotsUsable, s.policy.Now) {
+			return known, address, nil
+		}
+		return RobotsCopy{}, address, nil
 	}
 	return fetched, resp.URL, nil
 }

@@ -62,7 +62,7 @@ type Session struct {
 	policy    Policy
 	userAgent string
 	collector *colly.Collector
-	guard     guard
+	guard     *guard
 	requests  int
 
 	robots      map[string]*robotsState  // by origin
@@ -78,20 +78,16 @@ func (f *Fetcher) Open(policy Policy) *Session {
 	if policy.Now.IsZero() {
 		policy.Now = time.Now()
 	}
-	s := &Session{
+	return &Session{
 		fetcher:     f,
 		policy:      policy,
 		userAgent:   userAgent(f.version, policy.Contact),
 		collector:   newCollector(),
-		guard:       guard{network: f.network, settled: true},
+		guard:       newGuard(f.network, policy.Site),
 		robots:      map[string]*robotsState{},
 		crawlDelays: map[string]time.Duration{},
 		health:      map[string]*health{},
 	}
-	if policy.Site != nil {
-		s.guard = guard{network: f.network, host: policy.Site.Hostname()}
-	}
-	return s
 }
 
 func userAgent(version, contact string) string {

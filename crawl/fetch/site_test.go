@@ -48,7 +48,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case s.routes["*"] != nil:
 		s.routes["*"](w, r)
 	default:
-		io.WriteString(w, "ok")
+		_, _ = io.WriteString(w, "ok")
 	}
 }
 
@@ -90,7 +90,7 @@ func reply(status int, body string, header ...string) http.HandlerFunc {
 			w.Header().Add(pair[0], pair[1])
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -113,7 +113,7 @@ func inTurn(handlers ...http.HandlerFunc) http.HandlerFunc {
 func zipped(text string) string {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	io.WriteString(w, text)
+	_, _ = io.WriteString(w, text)
 	w.Close()
 	return out.String()
 }
@@ -185,7 +185,7 @@ func inWorld(t *testing.T, r routes, test func(*testing.T, *world)) {
 		w := &world{site: &site{routes: r}, conns: make(chan net.Conn), resolve: func(string) []string { return []string{publicIP} }}
 		w.connect()
 		server := &http.Server{Handler: w.site}
-		go server.Serve(w)
+		go func() { _ = server.Serve(w) }()
 		defer server.Close()
 		test(t, w)
 		w.fetcher.Close()

@@ -105,7 +105,7 @@ func (p *parser) addDelay(gap time.Duration) {
 
 // parseDelay reads seconds written as "10", "0.5", "1,5" or "10s". Anything else is no delay.
 func parseDelay(value string) time.Duration {
-	number := strings.TrimRight(strings.ToLower(value), " seconds")
+	number := strings.TrimRight(strings.ToLower(value), " second")
 	seconds, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
 	if err != nil || !(seconds > 0) {
 		return 0
@@ -132,7 +132,8 @@ func readableText(body []byte) string {
 	if cut {
 		body = body[:bytes.LastIndexAny(body, "\r\n")+1]
 	}
-	text := strings.TrimLeft(string(body), "\ufeff\xef\xbb") // Google skips a partial byte order mark too
+	// Google skips a partial byte order mark too.
+	text := strings.TrimLeftFunc(string(body), func(r rune) bool { return r == '\ufeff' || r == utf8.RuneError })
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
