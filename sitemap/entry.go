@@ -22,14 +22,8 @@ type News struct {
 // Validate returns the first reason why e may not stand in a sitemap, or nil.
 // It does not judge the article's age.
 func (e Entry) Validate() error {
-	if _, err := parseLoc(e.Loc); err != nil {
-		return fmt.Errorf("the URL %s %w", quote(e.Loc), err)
-	}
-	if unescaped(e.Loc) != "" {
-		return fmt.Errorf("the URL %s is not percent-encoded", quote(e.Loc))
-	}
-	if e.News == nil {
-		return nil
+	if err := checkLoc(e.Loc); err != nil || e.News == nil {
+		return err
 	}
 	return e.News.validate()
 }

@@ -15,7 +15,8 @@ const (
 const (
 	maxText     = 16 << 10 // bytes in a title or a publication name that is to be written
 	maxElements = 50_000   // elements in one entry that is read
-	maxFaults   = 200_000  // faults that Check reports of one file
+	maxChecked  = 250_000  // entries that Check reads of one file
+	maxFaults   = 150_000  // faults that Check reports of one file
 )
 
 // The namespaces of the sitemap protocol and of Google's news tags.

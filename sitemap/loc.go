@@ -12,6 +12,17 @@ import (
 	"golang.org/x/net/idna"
 )
 
+// checkLoc says why loc may not stand in a <loc>, if it may not.
+func checkLoc(loc string) error {
+	if _, err := parseLoc(loc); err != nil {
+		return fmt.Errorf("the URL %s %w", quote(loc), err)
+	}
+	if char := unescaped(loc); char != "" {
+		return fmt.Errorf("the URL %s holds %s, which must be percent-encoded (or punycode, in a host name)", quote(loc), quote(char))
+	}
+	return nil
+}
+
 // parseLoc parses the value of a <loc>. Its errors complete a sentence that
 // starts with the URL.
 func parseLoc(loc string) (*url.URL, error) {
@@ -34,8 +45,12 @@ func parseLoc(loc string) (*url.URL, error) {
 // unescaped returns the first character of loc that should have been
 // percent-encoded, or "".
 func unescaped(loc string) string {
-	for _, r := range loc {
-		if r > '~' || r == '"' || r == '<' || r == '>' {
+	for i, r := range loc {
+		if r == '%' {
+			if _, ok := leadingEscape(loc[i:]); !ok {
+				return "%"
+			}
+		} else if r > '~' || r == '"' || r == '<' || r == '>' {
 			return string(r)
 		}
 	}

@@ -67,13 +67,15 @@ func (n node) tag() *element { return &n.record.elements[n.index] }
 
 func (n node) hasChildren() bool { return n.exists() && n.tag().after > n.index+1 }
 
-// text returns all the text inside n, without padding.
-func (n node) text() string {
+// content returns all the text inside n, without padding.
+func (n node) content() []byte {
 	if !n.exists() {
-		return ""
+		return nil
 	}
-	return string(bytes.TrimSpace(n.record.text[n.tag().textFrom:n.tag().textTo]))
+	return bytes.TrimSpace(n.record.text[n.tag().textFrom:n.tag().textTo])
 }
+
+func (n node) text() string { return string(n.content()) }
 
 func (n node) children() iter.Seq[node] {
 	return func(yield func(node) bool) {

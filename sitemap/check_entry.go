@@ -1,0 +1,150 @@
+package sitemap
+
+import (
+	"slices"
+	"strings"
+)
+
+// A model says which tags an element may hold in its namespace, each once.
+type model struct {
+	space                       string
+	required, optional, retired []string
+}
+
+var (
+	urlModel         = model{space: sitemapSpace, required: []string{"loc"}, optional: []string{"lastmod", "changefreq", "priority"}}
+	sitemapModel     = model{space: sitemapSpace, required: []string{"loc"}, optional: []string{"lastmod"}}
+	publicationModel = model{space: newsSpace, required: []string{"name", "language"}}
+	newsModel        = model{
+		space:    newsSpace,
+		required: []string{"publication", "publication_date", "title"},
+		retired:  []string{"access", "genres", "geo_locations", "keywords", "stock_tickers"},
+	}
+)
+
+// checkRecord checks a child of the root.
+func (c *checker) checkRecord(entry node, file *reader) {
+	tag := entry.tag()
+	if tag.Local != file.entryTag() {
+		// The root may hold extensions, but no misplaced tag of ours.
+		if !entry.record.repaired && (tag.Space == file.root.Name.Space || meansNews(tag.Space)) {
+			c.add(Malformed, tag.line, tag.Written, "<%s> stands directly in <%s>, which takes only <%s>", tag.Written, file.root.Name.Written, file.entryTag())
+		}
+		c.checkPrefixes(entry)
+		return
+	}
+	if c.Entries++; c.Entries == MaxURLs+1 {
+		c.excessURL = tag.line
+	}
+	if entry.record.repaired {
+		return // its fault is reported, and more would only be guesses
+	}
+	c.checkEntry(entry)
+}
+
+func (c *checker) checkEntry(entry node) {
+	loc := entry.child("loc")
+	c.loc = loc.text()
+	if c.IsIndex {
+		c.checkShape(entry, &sitemapModel)
+	} else {
+		c.checkShape(entry, &urlModel)
+	}
+	usable := c.require(entry, loc, "loc") && c.checkURL(loc)
+	c.checkLastMod(entry.child("lastmod"))
+	hasNews := c.checkNewsBlocks(entry)
+	c.checkPrefixes(entry)
+	if usable && (hasNews || c.IsIndex) {
+		c.Items = append(c.Items, itemOf(entry))
+	}
+}
+
+// checkShape reports the tags in parent that are in the wrong namespace, repeated
+// or unknown. Other people's extensions may stand among them.
+func (c *checker) checkShape(parent node, m *model) {
+	c.checkSpace(parent.tag().Name, parent.tag().line, m.space)
+	for _, local := range m.required {
+		if child := parent.child(local); child.exists() {
+			c.checkSpace(child.tag().Name, child.tag().line, m.space)
+		}
+	}
+	seen := make([]string, 0, 4)
+	for child := range parent.children() {
+		switch tag := child.tag(); {
+		case child.isNews() && m.space == sitemapSpace:
+		case tag.Space != parent.tag().Space && !meansNews(tag.Space):
+		case slices.Contains(seen, tag.Local):
+			c.add(Duplicate, tag.line, child.text(), "<%s> has a second <%s>", parent.tag().Written, tag.Written)
+		case slices.Contains(m.required, tag.Local) || slices.Contains(m.optional, tag.Local):
+			seen = append(seen, tag.Local)
+		case slices.Contains(m.retired, tag.Local):
+			c.add(RetiredTag, tag.line, tag.Written, "Google no longer documents <%s>", tag.Written)
+		default:
+			c.add(UnknownTag, tag.line, tag.Written, "<%s> does not belong in <%s>", tag.Written, parent.tag().Written)
+		}
+	}
+}
+
+// require reports whether child, which parent must hold under that name, is
+// there and has text.
+func (c *checker) require(parent, child node, local string) bool {
+	switch {
+	case !child.exists():
+		c.add(MissingTag, parent.tag().line, "", "<%s> has no <%s>", parent.tag().Written, qualify(parent.tag().Prefix, local))
+	case len(child.content()) == 0:
+		c.add(MissingTag, child.tag().line, "", "<%s> is empty", child.tag().Written)
+	default:
+		if child.hasChildren() {
+			inner := node{child.record, child.index + 1}.tag()
+			c.add(UnknownTag, inner.line, inner.Written, "<%s> stands in <%s>, which takes only text", inner.Written, child.tag().Written)
+		}
+		return true
+	}
+	return false
+}
+
+// checkURL reports whether the entry's URL can be requested and is new to the file.
+func (c *checker) checkURL(loc node) bool {
+	line := loc.tag().line
+	if err := checkLoc(c.loc); err != nil {
+		c.add(BadURL, line, c.loc, "%v", err)
+		if _, err := parseLoc(c.loc); err != nil {
+			return false
+		}
+	}
+	if strings.Contains(c.loc, "&amp;") {
+		c.add(EscapedTwice, line, c.loc, "the URL still holds &amp; once it is read")
+	}
+	key := Key(c.loc)
+	if first, ok := c.lineOf[key]; ok {
+		c.add(Duplicate, line, c.loc, "the URL is already listed on line %d", first)
+		return false
+	}
+	c.lineOf[key] = line
+	c.listed = append(c.listed, listing{c.loc, key, line})
+	return true
+}
+
+func (c *checker) checkLastMod(lastmod node) {
+	if !lastmod.exists() {
+		return
+	}
+	value := lastmod.text()
+	for _, shape := range []string{"0000", "0000-00"} { // here a year or a month will do too
+		if rest, ok := cutShape(value, shape); ok && rest == "" {
+			return
+		}
+	}
+	if _, err := ParseDate(value); err != nil {
+		c.add(BadLastMod, lastmod.tag().line, value, "the lastmod %v", err)
+	}
+}
+
+// checkPrefixes reports the undeclared prefixes of extensions.
+func (c *checker) checkPrefixes(entry node) {
+	for i := range entry.record.elements {
+		if tag := &entry.record.elements[i]; tag.undeclared() && c.firstWith(tag.Name) {
+			c.add(Namespace, tag.line, tag.Written, "the prefix of <%s> is not declared", tag.Written)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package sitemap
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// checkScope holds the URLs to one site and, unless that site's robots.txt
+// names the file, to the folder that the file is served from.
+func (c *checker) checkScope() {
+	folder := c.folder()
+	site := c.site(folder)
+	var outside []listing
+	for _, l := range c.listed {
+		if origin, _ := splitOrigin(l.key); origin != site && !c.IsIndex {
+			c.addFor(l, BadURL, "the URL is on %s, but a sitemap covers one scheme, host and port, here %s", origin, site)
+		} else if !strings.HasPrefix(l.key, folder) {
+			outside = append(outside, l)
+		}
+	}
+	if len(outside) == 0 {
+		return
+	}
+	// Search Console, too, can let an index name files elsewhere; each is then judged by its own address.
+	announced, known := c.announced(site)
+	switch {
+	case announced:
+	case known && !c.IsIndex:
+		for _, l := range outside {
+			c.addFor(l, BadURL, "the URL is outside the sitemap's folder, %s, and %s/robots.txt does not name the sitemap", folder, site)
+		}
+	default:
+		c.add(ScopeUnconfirmed, outside[0].line, outside[0].loc, "%s outside the file's folder, %s, and no robots.txt is known to name the file", countURLs(len(outside)), folder)
+	}
+}
+
+// folder returns the Key of the folder that the file is served from, or "".
+func (c *checker) folder() string {
+	if c.opts.Address == nil {
+		return ""
+	}
+	folder := c.opts.Address.ResolveReference(&url.URL{Path: "./"})
+	folder.User = nil
+	return Key(folder.String())
+}
+
+// site returns the origin that the file is about: its own if it lists any URL
+// there, else the one that it lists most.
+func (c *checker) site(folder string) (site string) {
+	own, _ := splitOrigin(folder)
+	counts := map[string]int{}
+	for _, l := range c.listed {
+		origin, _ := splitOrigin(l.key)
+		if origin == own || c.IsIndex {
+			return own
+		}
+		if counts[origin]++; counts[origin] > counts[site] {
+			site = origin
+		}
+	}
+	return site
+}
+
+func (c *checker) announced(site string) (announced, known bool) {
+	u, err := url.Parse(site + "/")
+	if err != nil || c.opts.Announced == nil {
+		return false, false
+	}
+	announced, err = c.opts.Announced(u)
+	return announced && err == nil, err == nil
+}
+
+func (c *checker) addFor(l listing, code Code, format string, args ...any) {
+	c.loc = l.loc
+	c.add(code, l.line, l.loc, format, args...)
+	c.loc = ""
+}
+
+func countURLs(n int) string {
+	if n == 1 {
+		return "1 URL lies"
+	}
+	return fmt.Sprintf("%d URLs lie", n)
+}
