@@ -1,0 +1,96 @@
+package audit
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/findings.md from the table of rules")
+
+const findingsPage = "../../../docs/findings.md"
+
+const pageIntro = `<!-- Generated from cmd/internal/audit/rules.go by: go test ./cmd/internal/audit -update -->
+
+# Findings
+
+~validate~ and ~audit~ report what they find under the codes on this page. Codes are stable.
+
+- An **error** makes the command exit with 1. A **warning** is a fault that leaves the sitemap usable. **Info** names no fault.
+- A **requirement** is a rule of Google or of the sitemap protocol. The rest is **advice**.
+
+With ~--json~, each of the ~findings~ has these keys:
+
+| Key | Value |
+| --- | --- |
+| ~code~, ~severity~ | As below |
+| ~url~ | The entry or page concerned; else the sitemap's own URL; else empty |
+| ~message~ | What is wrong in this place |
+| ~fix~ | What to do about it |
+| ~file~, ~line~ | Where it stands, if it is in a sitemap |
+| ~evidence~ | The value or text at fault, if there is one |
+
+## Codes
+
+| Code | Severity | Basis | Meaning |
+| --- | --- | --- | --- |
+`
+
+func renderPage() string {
+	var table, sections strings.Builder
+	markdown := strings.NewReplacer("&", "&amp;", "<", "&lt;").Replace
+	for _, r := range rules {
+		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s | %s |\n", r.Code, r.Severity, r.Basis, markdown(r.Title))
+		fmt.Fprintf(&sections, "\n### %s\n\n%s\n\n**Fix:** %s\n", r.Code, markdown(r.Explanation), markdown(r.Fix))
+	}
+	return strings.ReplaceAll(pageIntro, "~", "`") + table.String() + sections.String()
+}
+
+func TestFindingsPageMatchesTheRules(t *testing.T) {
+	want := renderPage()
+	if *update {
+		if err := os.WriteFile(findingsPage, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, err := os.ReadFile(findingsPage)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.ReplaceAll(string(got), "\r\n", "\n") != want {
+		t.Error("docs/findings.md is out of date: run go test ./cmd/internal/audit -update")
+	}
+}
+
+func TestRulesAreCompleteAndDistinct(t *testing.T) {
+	hyphenated := regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`)
+	for _, r := range rules {
+		if !hyphenated.MatchString(string(r.Code)) || RuleOf(r.Code) != r {
+			t.Errorf("the code %q is misspelt or has two rules", r.Code)
+		}
+		if r.Title == "" || !strings.HasSuffix(r.Explanation, ".") || !strings.HasSuffix(r.Fix, ".") {
+			t.Errorf("%s lacks a title, an explanation or a fix", r.Code)
+		}
+	}
+}
+
+// Package sitemap cannot list its codes, so this reads them from its source.
+func TestEveryCodeOfTheCheckerHasARule(t *testing.T) {
+	source, err := os.ReadFile("../../../sitemap/fault.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	codes := regexp.MustCompile(`Code = "(.+)"`).FindAllStringSubmatch(string(source), -1)
+	if len(codes) == 0 {
+		t.Fatal("found no codes")
+	}
+	for _, code := range codes {
+		if !slices.ContainsFunc(rules, func(r Rule) bool { return string(r.Code) == code[1] }) {
+			t.Errorf("%s has no rule", code[1])
+		}
+	}
+}
