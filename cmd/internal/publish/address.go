@@ -176,7 +176,7 @@ func (a address) checkServer() error {
 		return fmt.Errorf("the address names no user: write %s://USER@HOST/FOLDER", a.scheme)
 	}
 	if a.options.Has(optionHostKey) && !strings.HasPrefix(a.options.Get(optionHostKey), "SHA256:") {
-		return errors.New("the address's host-key must be a fingerprint that starts with SHA256:")
+		return errors.New("the address's host-key must be a SHA256: fingerprint, as ssh-keygen -l prints it")
 	}
 	return nil
 }

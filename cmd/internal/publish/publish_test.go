@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/newsmap/newsmap/sitemap"
 )
@@ -138,6 +139,37 @@ func TestRestoresAPartThatVanished(t *testing.T) {
 	})
 }
 
+func TestRefillsAFolderThatWasEmptied(t *testing.T) {
+	eachServer(t, func(t *testing.T, s server) {
+		receipt := s.publish(t, edition("a", "a"), Receipt{})
+		s.delete(t, "news-part-1.xml")
+		s.delete(t, mainName)
+		s.publish(t, edition("b", "a"), receipt)
+		s.expectContents(t, byName(edition("b", "a")))
+	})
+}
+
+// The other tests imitate what Build makes.
+func TestRecognisesBuiltFiles(t *testing.T) {
+	build := func(count int) []sitemap.File {
+		entries := make([]sitemap.Entry, count)
+		for i := range entries {
+			published := sitemap.Date{Time: time.Date(2026, 11, 18, 9, 0, i, 0, time.UTC)}
+			news := &sitemap.News{Publication: "Courier", Language: "en", Published: published, Title: hash([]byte{byte(i)})}
+			entries[i] = sitemap.Entry{Loc: fmt.Sprint("https://example.com/", i), News: news}
+		}
+		files, err := sitemap.Build(entries, sitemap.Layout{Name: "news.xml.gz", PublicURL: "https://example.com/news.xml.gz", Home: "https://example.com/"})
+		must(t, err)
+		return files
+	}
+	split, single := build(sitemap.MaxNews+1), build(1)
+	eachServer(t, func(t *testing.T, s server) {
+		s.publish(t, split, Receipt{})
+		s.publish(t, single, Receipt{})
+		s.expectContents(t, byName(single))
+	})
+}
+
 func TestRemovesOnlyOurLeftovers(t *testing.T) {
 	eachServer(t, func(t *testing.T, s server) {
 		want := map[string]string{
@@ -169,7 +201,10 @@ func TestForeignFileIsReplacedOnlyByForce(t *testing.T) {
 		s.put(t, mainName, "<urlset/>") // the receipt still calls it ours
 		files := edition("b", "b")
 		for _, last := range []Receipt{receipt, {}} {
-			_, err := Upload(t.Context(), s.target, files, last, Options{})
+			next, err := Upload(t.Context(), s.target, files, last, Options{})
+			if len(next.Files) > 0 {
+				t.Errorf("the receipt claims %v", next.Files)
+			}
 			expectFailure(t, err, "news.xml is already there", "--force")
 			s.expectContents(t, map[string]string{mainName: "<urlset/>"})
 		}

@@ -42,7 +42,7 @@ func (a address) accessKey(ctx context.Context) (credentials.Value, error) {
 	}
 	profile := a.options.Get(optionProfile)
 	if profile == "" {
-		if key, err := new(credentials.EnvAWS).Retrieve(); err == nil && !key.SignerType.IsAnonymous() {
+		if key, err := new(credentials.EnvAWS).RetrieveWithCredContext(nil); err == nil && !key.SignerType.IsAnonymous() {
 			return key, nil
 		}
 		profile = cmp.Or(os.Getenv("AWS_PROFILE"), "default")
@@ -52,7 +52,7 @@ func (a address) accessKey(ctx context.Context) (credentials.Value, error) {
 	found := make(chan credentials.Value, 1)
 	go func() {
 		// The error is dropped because it may quote a line of the credentials file.
-		key, _ := (&credentials.FileAWSCredentials{Profile: profile}).Retrieve()
+		key, _ := (&credentials.FileAWSCredentials{Profile: profile}).RetrieveWithCredContext(&credentials.CredContext{Context: ctx})
 		found <- key
 	}()
 	select {

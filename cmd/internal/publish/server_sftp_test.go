@@ -78,6 +78,7 @@ func (s sshSetup) config() *ssh.ServerConfig {
 	return config
 }
 
+// serveSSH never closes a channel, so a client must not wait for that.
 func serveSSH(conn net.Conn, config *ssh.ServerConfig, d sftpDisk) {
 	_, channels, requests, err := ssh.NewServerConn(conn, config)
 	if err != nil {
@@ -92,7 +93,6 @@ func serveSSH(conn net.Conn, config *ssh.ServerConfig, d sftpDisk) {
 		if subsystem, ok := <-requests; ok && subsystem.Reply(true, nil) == nil {
 			_ = sftp.NewRequestServer(channel, sftp.Handlers{FileGet: d, FilePut: d, FileCmd: d, FileList: d}).Serve()
 		}
-		channel.Close()
 	}
 }
 

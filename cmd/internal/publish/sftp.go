@@ -14,6 +14,7 @@ import (
 )
 
 type sftpStore struct {
+	conn   *ssh.Client
 	client *sftp.Client
 	folder string
 }
@@ -27,7 +28,7 @@ func openSFTP(l *link, addr address) (store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting SFTP: %w", err)
 	}
-	s := &sftpStore{client, addr.folder}
+	s := &sftpStore{conn, client, addr.folder}
 	if err := s.makeFolder(s.folder); err != nil {
 		return nil, folderError(s.folder, err)
 	}
@@ -134,7 +135,9 @@ func (s *sftpStore) rename(from, to string) error {
 
 func (s *sftpStore) remove(name string) error { return s.client.Remove(s.path(name)) }
 
-func (s *sftpStore) close() { s.client.Close() }
+// close hangs up. Closing the SFTP client instead would wait for the server to
+// close the channel, which some never do.
+func (s *sftpStore) close() { s.conn.Close() }
 
 // sftpRefusal counts any status as a refusal: the protocol has no code for
 // "the file exists", and servers answer a bare "failure".

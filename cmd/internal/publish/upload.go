@@ -59,7 +59,6 @@ func (u *upload) update(files []sitemap.File) error {
 		}
 	}
 	for _, file := range changed {
-		delete(u.live, file.Name) // if this fails, either version may be live
 		if err := u.put(file); err != nil {
 			return fmt.Errorf("writing %s: %w", file.Name, err)
 		}
@@ -68,13 +67,13 @@ func (u *upload) update(files []sitemap.File) error {
 	return u.tidy()
 }
 
-// survey learns which files exist. An account that may not list the folder
-// has to rely on the receipt.
+// survey learns which files exist. If the listing is refused, as some servers
+// do for an empty folder, the receipt is trusted only for what to remove.
 func (u *upload) survey() error {
 	stem, _, _ := strings.Cut(u.mainName, ".")
 	names, err := u.store.list(stem)
 	if errors.Is(err, fs.ErrPermission) {
-		names, err = slices.Collect(maps.Keys(u.live)), nil
+		names, err = slices.DeleteFunc(slices.Collect(maps.Keys(u.live)), u.isWanted), nil
 	}
 	if err != nil {
 		return err
@@ -87,6 +86,11 @@ func (u *upload) survey() error {
 	return nil
 }
 
+func (u *upload) isWanted(name string) bool {
+	_, wanted := u.wanted[name]
+	return wanted
+}
+
 // isCurrent reports whether the server already has file, and fails if it has
 // something under that name that may not be replaced.
 func (u *upload) isCurrent(file sitemap.File) (bool, error) {
@@ -94,14 +98,17 @@ func (u *upload) isCurrent(file sitemap.File) (bool, error) {
 	if liveHash == u.wanted[file.Name] {
 		return true, nil
 	}
+	delete(u.live, file.Name) // after a failure from here on, anything may be live
 	limit := int64(headBytes)
 	if !known {
 		limit += int64(len(file.Data)) // enough to compare
 	}
 	remote, err := u.store.read(file.Name, limit)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && !u.present[file.Name]:
+	if errors.Is(err, fs.ErrNotExist) && !u.present[file.Name] {
 		return false, nil
+	}
+	u.present[file.Name] = true
+	switch {
 	case isRefusal(err) && u.opts.Force:
 		return false, nil
 	case isRefusal(err):
@@ -112,7 +119,6 @@ func (u *upload) isCurrent(file sitemap.File) (bool, error) {
 	case !sitemap.IsOurs(remote) && !u.opts.Force:
 		return false, &ForeignFileError{Name: file.Name}
 	}
-	u.present[file.Name] = true
 	return int64(len(remote)) < limit && bytes.Equal(remote, file.Data), nil
 }
 
@@ -126,7 +132,7 @@ func (u *upload) put(file sitemap.File) error {
 // tidy removes the parts and temporary files that earlier uploads left.
 func (u *upload) tidy() error {
 	for _, name := range slices.Sorted(maps.Keys(u.present)) {
-		if _, wanted := u.wanted[name]; wanted {
+		if u.isWanted(name) {
 			continue
 		}
 		leftover, err := u.isLeftover(name)
