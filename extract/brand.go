@@ -1,0 +1,85 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// span bounds a part of a text, in bytes.
+type span struct{ start, end int }
+
+// separatorsIn finds the marks that templates put between a title and a site's name.
+func separatorsIn(title string) []span {
+	var cuts []span
+	for i, r := range title {
+		end := i + utf8.RuneLen(r)
+		if r == ':' && strings.HasPrefix(title[end:], ": ") {
+			end++
+		} else if !strings.ContainsRune("|｜-–—·•»›«/_~", r) {
+			continue
+		}
+		spaced := strings.HasSuffix(title[:i], " ") && strings.HasPrefix(title[end:], " ")
+		afterIdeograph := i >= 3 && 0xE3 <= title[i-3] && title[i-3] <= 0xE9 && (r == '_' || r == '-')
+		if !spaced && !afterIdeograph && r != '|' && r != '｜' {
+			continue
+		}
+		cut := span{len(strings.TrimRight(title[:i], " ")), len(title) - len(strings.TrimLeft(title[end:], " "))}
+		if cut.start > 0 && cut.end < len(title) {
+			cuts = append(cuts, cut)
+		}
+	}
+	return cuts
+}
+
+// brands are the keys of the names that a site goes by.
+type brands []string
+
+func (r *reading) brandsOf(names []Candidate[string]) brands {
+	var keys brands
+	for _, name := range names {
+		keys = append(keys, textKey(name.Value))
+		if cut := strings.IndexAny(name.Value, "(|–—:"); cut > 0 {
+			keys = append(keys, textKey(name.Value[:cut]))
+		}
+	}
+	for _, name := range r.hostNames() {
+		keys = append(keys, textKey(name))
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return key == "" })
+}
+
+func (b brands) include(text string) bool { return slices.Contains(b, textKey(text)) }
+
+// resemble also accepts a name with a little added or left off, such as "The" or ".com".
+func (b brands) resemble(text string) bool {
+	const slack, shortest = 8, 4
+	key := textKey(text)
+	return slices.ContainsFunc(b, func(brand string) bool {
+		short, long := key, brand
+		if len(short) > len(long) {
+			short, long = long, short
+		}
+		return short == long || len(short) >= shortest && len(long)-len(short) <= slack && strings.Contains(long, short)
+	})
+}
+
+// strip takes the site's name off either end of a title, with whatever stands beyond it.
+func (b brands) strip(title string) string {
+	cuts := separatorsIn(title)
+	for i, cut := range cuts {
+		end := len(title)
+		if i+1 < len(cuts) {
+			end = cuts[i+1].start
+		}
+		if b.include(title[cut.end:end]) || b.resemble(title[cut.end:]) {
+			return title[:cut.start]
+		}
+	}
+	for _, cut := range cuts {
+		if b.include(title[:cut.start]) {
+			return title[cut.end:]
+		}
+	}
+	return title
+}

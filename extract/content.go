@@ -1,0 +1,87 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/newsmap/newsmap/extract/internal/outline"
+)
+
+// maxCardWidth is the most text that a teaser holds: a headline, a summary and a byline.
+const maxCardWidth = 700
+
+// content is what the page holds from its headline on, apart from the furniture around it.
+type content struct {
+	// prose is the page's own running text, and width all of it together.
+	prose []*outline.Line
+	width int
+	// passage is the widest stretch of prose that no teaser breaks.
+	passage int
+	// teasers counts headlines that lead elsewhere, and leading those that come before any real passage.
+	teasers, leading int
+}
+
+// minPassageWidth is a paragraph or two: more than a list's introduction or a teaser's summary.
+const minPassageWidth = 500
+
+func (r *reading) content() content {
+	var c content
+	start, stretch := 0, 0
+	if r.headline != nil {
+		start = r.headline.End
+	}
+	for i := range r.text.Lines {
+		line := &r.text.Lines[i]
+		if line.Kind == outline.Short || line.Start < start || r.marksAround(line.Box).Has(outline.Furniture) {
+			continue
+		}
+		switch {
+		case line.Kind == outline.Teaser:
+			c.teasers++
+			if stretch = 0; c.passage < minPassageWidth {
+				c.leading++
+			}
+		case r.cardOf(line.Box, line) == nil:
+			c.prose = append(c.prose, line)
+			c.width += line.Width
+			stretch += line.Width
+			c.passage = max(c.passage, stretch)
+		}
+	}
+	return c
+}
+
+// marksAround are the marks that set a box apart from the headline. Those of a
+// wrapper around half the page describe its layout, and are left out.
+func (r *reading) marksAround(box *outline.Box) outline.Marks {
+	var marks outline.Marks
+	for ; box.Parent != nil && !box.Holds(r.headline); box = box.Parent {
+		if box.Width()*2 < r.text.Width {
+			marks |= box.Marks()
+		} else {
+			marks |= box.Marks() & outline.Comment
+		}
+	}
+	return marks
+}
+
+// cardOf returns the small box in which a box on a line stands with a link to another story, or nil.
+func (r *reading) cardOf(box *outline.Box, line *outline.Line) *outline.Box {
+	own := 0
+	if line != nil && line.Kind == outline.Teaser {
+		own = 1
+	}
+	for ; box.Parent != nil && !box.Holds(r.headline) && box.Width() <= maxCardWidth; box = box.Parent {
+		if r.text.Teasers(box) > own {
+			return box
+		}
+	}
+	return nil
+}
+
+// hasHeadline reports whether a card's link is a heading, and too long for an author's name.
+func (r *reading) hasHeadline(card *outline.Box) bool {
+	const longestName = 24
+	return slices.ContainsFunc(r.text.LinesOf(card), func(line outline.Line) bool {
+		return line.Kind == outline.Teaser && line.Box.HeadingLevel() > 0 && line.Width > longestName
+	})
+}

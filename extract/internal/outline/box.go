@@ -1,0 +1,73 @@
+package outline
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// Width is that of the box's text.
+func (b *Box) Width() int { return b.End - b.Start }
+
+// Holds reports whether another box is this one or lies inside it. No box holds nil.
+func (b *Box) Holds(other *Box) bool {
+	return other != nil && b.index <= other.index && other.index < b.endIndex
+}
+
+// HeadingLevel is 1 for <h1> and so on, and 0 for any other element.
+func (b *Box) HeadingLevel() int {
+	switch b.Node.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return int(b.Node.Data[1] - '0')
+	}
+	return 0
+}
+
+// RunsOf returns the runs inside a box.
+func (o *Outline) RunsOf(b *Box) []Run { return o.Runs[b.firstRun:b.endRun] }
+
+// RunsOn returns the runs of a line.
+func (o *Outline) RunsOn(l *Line) []Run { return o.Runs[l.FirstRun:l.EndRun] }
+
+// RunsBefore returns the runs that come before a box.
+func (o *Outline) RunsBefore(b *Box) []Run { return o.Runs[:b.firstRun] }
+
+// Inside returns the boxes inside a box.
+func (o *Outline) Inside(b *Box) []Box { return o.Boxes[b.index+1 : b.endIndex] }
+
+// LinesOf returns the lines that a box's text is on.
+func (o *Outline) LinesOf(b *Box) []Line {
+	if b.firstRun == b.endRun {
+		return nil
+	}
+	return o.Lines[o.Runs[b.firstRun].Line : o.Runs[b.endRun-1].Line+1]
+}
+
+// Teasers counts the teaser lines in a box.
+func (o *Outline) Teasers(b *Box) int {
+	lines := o.LinesOf(b)
+	if len(lines) == 0 {
+		return 0
+	}
+	last := lines[len(lines)-1]
+	count := last.teasersBefore - lines[0].teasersBefore
+	if last.Kind == Teaser {
+		count++
+	}
+	return count
+}
+
+// Text joins runs as they are shown. Its white space is left as written.
+func Text(runs []Run) string {
+	if len(runs) == 1 {
+		return runs[0].Text
+	}
+	var text strings.Builder
+	for _, run := range runs {
+		if run.spaced {
+			text.WriteByte(' ')
+		}
+		text.WriteString(run.Text)
+	}
+	return text.String()
+}

@@ -1,0 +1,224 @@
+package extract
+
+import (
+	"slices"
+	"time"
+
+	"github.com/newsmap/newsmap/extract/internal/dates"
+)
+
+// witness is a kind of source. Two of one kind usually come from one template, so they do not back each other up.
+type witness uint8
+
+const (
+	bySchema witness = iota
+	byMeta
+	byMarkup
+	byText
+	byAddress
+	byScript
+	witnesses
+)
+
+// Weights say how far one sighting is trusted alone.
+const (
+	overruling = 1000
+	certain    = 100
+	// leastScore is what a day needs in order to be given at all.
+	leastScore = 20
+)
+
+// Why a sighting is set aside.
+const (
+	noteModified  = "a modification date"
+	noteAmbiguous = "day and month could be either way round"
+	noteComment   = "a comment's date"
+	noteElsewhere = "another story's date"
+	noteClock     = "not about this page"
+)
+
+// sighting is one date seen on a page.
+type sighting struct {
+	date   Date
+	source string
+	// note says why it is set aside, if it is.
+	note    string
+	witness witness
+	weight  int
+	// swapped is the other reading of an ambiguous date.
+	swapped Date
+	// byline reports whether the date stands with the headline.
+	byline bool
+}
+
+func (s *sighting) isMachine() bool { return s.witness != byText && s.witness != byAddress }
+
+// dateEvidence is every date that a page shows.
+type dateEvidence struct {
+	sightings []sighting
+	// order is that of day and month, as the page's unambiguous dates prove it.
+	order dates.Order
+}
+
+func (e *dateEvidence) add(match dates.Match, s sighting) {
+	s.date, s.swapped = Date(match.Date), Date(match.Swapped)
+	e.sightings = append(e.sightings, s)
+	if e.order == dates.Unsettled {
+		e.order = match.Shows
+	}
+}
+
+func (r *reading) dateEvidence() *dateEvidence {
+	e := &dateEvidence{}
+	r.selectedDates(e)
+	r.schemaDates(e)
+	r.metaDates(e)
+	r.markedDates(e)
+	r.visibleDates(e)
+	if date, ok := DateInURL(r.address); ok {
+		e.add(dates.Match{Date: dates.Date(date)}, sighting{source: "url", witness: byAddress, weight: 60})
+	}
+	e.settleAmbiguities()
+	if best, _ := e.likeliest(); best == nil {
+		r.scriptDates(e)
+	}
+	return e
+}
+
+// settleAmbiguities reads 03/04/2026 as the page's other dates show, or sets it aside.
+func (e *dateEvidence) settleAmbiguities() {
+	clear := map[int]bool{}
+	for _, s := range e.sightings {
+		if s.swapped.IsZero() {
+			clear[dayNumber(s.date.Time)] = true
+		}
+	}
+	for i := range e.sightings {
+		s := &e.sightings[i]
+		switch {
+		case s.swapped.IsZero() || clear[dayNumber(s.date.Time)]:
+		case clear[dayNumber(s.swapped.Time)] || e.order == dates.MonthFirst:
+			s.date = s.swapped
+		case e.order == dates.Unsettled && s.note == "":
+			s.note = noteAmbiguous
+		}
+	}
+}
+
+// weighDates picks the day with the most evidence, then the most precise sighting of it.
+func weighDates(e *dateEvidence) Field[Date] {
+	var field Field[Date]
+	seen := map[Candidate[Date]]bool{}
+	for _, s := range e.sightings {
+		if c := (Candidate[Date]{Value: s.date, Source: s.source, Machine: s.isMachine(), Note: s.note}); !seen[c] {
+			seen[c] = true
+			field.Candidates = append(field.Candidates, c)
+		}
+	}
+	if best, _ := e.likeliest(); best != nil {
+		best = e.mostPrecise(best)
+		field.Value, field.Source = e.withZone(best.date), best.source
+	}
+	return field
+}
+
+// contenders are the heaviest sightings that were not set aside; on a list there may be thousands more.
+func (e *dateEvidence) contenders() []*sighting {
+	const most = 50
+	var found []*sighting
+	for i := range e.sightings {
+		if e.sightings[i].note == "" {
+			found = append(found, &e.sightings[i])
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *sighting) int { return b.weight - a.weight })
+	return found[:min(len(found), most)]
+}
+
+// likeliest returns the sighting whose day scores highest, or nil if none scores enough.
+func (e *dateEvidence) likeliest() (best *sighting, bestScore int) {
+	contenders := e.contenders()
+	bestScore = leastScore - 1
+	for _, s := range contenders {
+		var backing [witnesses]int
+		for _, other := range contenders {
+			if other.witness != s.witness && sameDay(s.date, other.date) {
+				backing[other.witness] = max(backing[other.witness], other.weight)
+			}
+		}
+		score := s.weight
+		for _, weight := range backing {
+			score += weight * 2 / 5
+		}
+		if score > bestScore {
+			best, bestScore = s, score
+		}
+	}
+	return best, bestScore
+}
+
+// mostPrecise looks for the time and zone that a sighting lacks, in others that agree with it.
+func (e *dateEvidence) mostPrecise(best *sighting) *sighting {
+	for _, other := range e.contenders() {
+		have, offered := best.date, other.date
+		switch {
+		case have.HasZone:
+			return best
+		case !offered.HasTime || !sameDay(have, offered):
+		case !have.HasTime && best.weight < overruling && other.weight >= leastScore,
+			have.HasTime && offered.HasZone && couldBeZoned(have, offered):
+			best = other
+		}
+	}
+	return best
+}
+
+// withZone gives a time without a zone the one that the page's nearest other time shows.
+func (e *dateEvidence) withZone(date Date) Date {
+	if !date.HasTime || date.HasZone {
+		return date
+	}
+	nearest := 30 * 24 * time.Hour // further off, daylight saving may differ
+	zoned := date
+	for _, s := range e.sightings {
+		// Programs write UTC wherever the site is.
+		_, offset := s.date.Time.Zone()
+		if gap := wallClock(s.date.Time).Sub(date.Time).Abs(); s.date.HasZone && (offset != 0 || !s.isMachine()) && gap < nearest {
+			nearest = gap
+			zoned.Time, zoned.HasZone = date.Time.Add(-time.Duration(offset)*time.Second).In(s.date.Time.Location()), true
+		}
+	}
+	return zoned
+}
+
+const widestZone = 14 * time.Hour
+
+// couldBeZoned reports whether a time without a zone is another, as some zone would show it.
+func couldBeZoned(local, zoned Date) bool {
+	gap := local.Time.Truncate(time.Minute).Sub(zoned.Time.Truncate(time.Minute)).Abs()
+	return gap <= widestZone && gap%(15*time.Minute) == 0
+}
+
+// sameDay reports whether two dates can be the same day, where one of them may be in UTC and the other local.
+func sameDay(a, b Date) bool {
+	switch {
+	case dayNumber(a.Time) == dayNumber(b.Time):
+		return true
+	case a.HasZone && b.HasZone:
+		return a.Time.Sub(b.Time).Abs() < time.Hour
+	case a.HasTime && b.HasTime:
+		return couldBeZoned(a, b) && (a.HasZone || b.HasZone)
+	case b.HasZone:
+		a, b = b, a
+	}
+	_, offset := a.Time.Zone()
+	const halfDay, usualOffset = 12 * time.Hour, 9 * time.Hour
+	return a.HasZone && offset == 0 && a.Time.Sub(b.Time.Add(halfDay)).Abs() < halfDay+usualOffset
+}
+
+func wallClock(t time.Time) time.Time {
+	_, offset := t.Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+func dayNumber(t time.Time) int { return int(wallClock(t).Unix() / (24 * 60 * 60)) }

@@ -1,0 +1,232 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/newsmap/newsmap/extract/internal/dates"
+	"github.com/newsmap/newsmap/extract/internal/dom"
+	"github.com/newsmap/newsmap/extract/internal/outline"
+)
+
+// addValue adds a value that is meant to be one date, and reports whether it is.
+func (r *reading) addValue(e *dateEvidence, value string, s sighting) bool {
+	if value == "" {
+		return false
+	}
+	match, ok := dates.Parse(value, r.locale)
+	if ok {
+		e.add(match, s)
+	}
+	return ok
+}
+
+// selectedDates reads the first element that the date selector matches and that holds a date.
+func (r *reading) selectedDates(e *dateEvidence) {
+	s := sighting{source: "date-selector", witness: byMarkup, weight: overruling, byline: true}
+	for _, selected := range r.Selectors.date.in(r.doc.Document).EachIter() {
+		stamp := selected.AddSelection(selected.Find("time[datetime]").First())
+		for _, n := range stamp.Nodes {
+			for _, a := range n.Attr {
+				if (a.Key == "content" || a.Key == "title" || isDateAttribute(a.Key)) && r.addValue(e, a.Val, s) {
+					return
+				}
+			}
+		}
+		if matches := dates.Find(spacedText(selected.Get(0)), r.locale); len(matches) > 0 {
+			s.witness = byText
+			e.add(matches[0], s)
+			return
+		}
+	}
+}
+
+// schemaWeights says how far the datePublished of each kind of item is the page's.
+var schemaWeights = map[schemaKind]int{newsKind: certain, articleKind: certain, pageKind: 80, listKind: 40, mediaKind: 55, otherKind: 35}
+
+func (r *reading) schemaDates(e *dateEvidence) {
+	for _, item := range r.schema.items {
+		s := sighting{witness: bySchema, weight: schemaWeights[item.kind]}
+		switch {
+		case item.kind >= articleKind && item.Node != r.schema.story.Node:
+			s.weight = 45
+		case item.kind == otherKind && strings.Contains(strings.ToLower(item.Text("@type")), "comment"):
+			s.note = noteComment
+		}
+		s.source = "json-ld datePublished"
+		r.addValue(e, item.Text("datePublished"), s)
+		s.source, s.weight = "json-ld dateCreated", s.weight*3/4
+		r.addValue(e, item.Text("dateCreated"), s)
+		s.source = "json-ld uploadDate"
+		r.addValue(e, item.Text("uploadDate"), s)
+		s.source, s.note = "json-ld dateModified", noteModified
+		r.addValue(e, item.Text("dateModified"), s)
+	}
+}
+
+// weightOfName reads the name of a tag or variable, such as "article:published_time" or "DC.date.issued".
+// The weight is 0 for a name that is not about the page's dates.
+func weightOfName(lowerName string) (weight int, note string) {
+	name := lowerName
+	switch {
+	case !containsAny(name, "date", "time", "publi", "issued", "created", "modified", "datum"),
+		containsAny(name, "expir", "valid", "event", "start", "end_", "enddate", "copyright", "publisher", "zone", "video", "image", "read"):
+		return 0, ""
+	case containsAny(name, "modif", "update", "revis", "lastmod", "edit", "change", "lastpub", "last_pub", "last-pub"):
+		return leastScore, noteModified
+	case name == "article:published_time", containsAny(name, "first", "original"):
+		return 95, ""
+	case containsAny(name, "pub", "issued", "release", "posted"):
+		return 85, ""
+	case containsAny(name, "creat", "display"):
+		return 70, ""
+	case strings.HasSuffix(name, "date"), name == "datum":
+		return 60, ""
+	}
+	return 25, ""
+}
+
+func (r *reading) metaDates(e *dateEvidence) {
+	for _, tag := range r.meta {
+		if !strings.ContainsAny(tag.content, "12") {
+			continue
+		}
+		if weight, note := weightOfName(tag.name); weight > 0 {
+			r.addValue(e, tag.content, sighting{source: "meta " + tag.name, note: note, witness: byMeta, weight: weight})
+		}
+	}
+}
+
+func isDateAttribute(name string) bool {
+	switch name {
+	case "datetime", "data-datetime", "data-date", "data-time", "data-timestamp", "data-published", "data-publish-date",
+		"data-published-at", "data-pubdate", "data-utime", "data-unixtime", "data-seconds":
+		return true
+	}
+	return false
+}
+
+// markedDates reads the dates that elements of the body carry in attributes: microdata, RDFa, <time> and the like.
+func (r *reading) markedDates(e *dateEvidence) {
+	for i := range r.text.Boxes {
+		box := &r.text.Boxes[i]
+		value, source, property := dateInAttributes(box)
+		if value == "" {
+			continue
+		}
+		match, ok := dates.Parse(value, r.locale)
+		if !ok {
+			continue
+		}
+		spot := dateSpot{box: box, start: box.Start, label: r.labelBefore(box)}
+		if lines := r.text.LinesOf(box); len(lines) > 0 {
+			spot.line = &lines[0]
+		}
+		if weight, note := weightOfName(strings.ToLower(property)); note != "" {
+			spot.label = dates.Modified
+		} else if weight >= 70 {
+			spot.label, spot.declared = dates.Published, true
+		} else if weight == 0 && property != "" && box.Node.Data == "meta" {
+			continue
+		}
+		s := r.judge(spot)
+		s.source, s.witness, s.weight = source, byMarkup, s.weight+8
+		e.add(match, s)
+	}
+}
+
+// dateInAttributes finds the attribute that may hold an element's date, and the property that it gives.
+func dateInAttributes(box *outline.Box) (value, source, property string) {
+	n := box.Node
+	for _, a := range n.Attr {
+		switch {
+		case a.Key == "itemprop" || a.Key == "property" && n.Data != "meta":
+			property = a.Val
+		case a.Key == "datetime" && a.Val != "":
+			value, source = a.Val, "time element"
+		case value != "":
+		case a.Key == "content" || isDateAttribute(a.Key),
+			a.Key == "title" && (n.Data == "abbr" || n.Data == "time" || n.Data == "span") && strings.Contains(a.Val, "20"):
+			value, source = a.Val, a.Key+" attribute"
+		}
+	}
+	switch {
+	case value == "" || property == "" && n.Data == "meta":
+		return "", "", ""
+	case property != "":
+		source = "microdata " + tidy(property)
+	}
+	return value, source, property
+}
+
+// labelBefore reads the words just before an element, and those that start it.
+func (r *reading) labelBefore(box *outline.Box) dates.Label {
+	if runs := r.text.RunsOf(box); len(runs) > 0 {
+		if label := labelEnding(beforeDigits(runs[0].Text)); label != dates.Unlabelled {
+			return label
+		}
+	}
+	if before := r.text.RunsBefore(box); len(before) > 0 && !r.inHeadline(&before[len(before)-1]) {
+		return labelEnding(before[len(before)-1].Text)
+	}
+	return dates.Unlabelled
+}
+
+func beforeDigits(text string) string {
+	if at := strings.IndexAny(text, "0123456789"); at >= 0 {
+		return text[:at]
+	}
+	return text
+}
+
+// scriptKeys name the publication date in the data that scripts carry, best first.
+var scriptKeys = []string{
+	"datePublished", "firstPublished", "first_publish_date", "publishedAt", "published_at", "publishDate", "publish_date",
+	"publishedDate", "published_date", "publicationDate", "publication_date", "pubDate", "pubdate", "publish_time", "publishTime",
+}
+
+// scriptDates is the last resort. A key counts only if all its values agree, since scripts also carry other stories.
+func (r *reading) scriptDates(e *dateEvidence) {
+	for _, key := range scriptKeys {
+		if match, ok := r.onlyScriptDate(key); ok {
+			e.add(match, sighting{source: "script " + key, witness: byScript, weight: 30})
+			return
+		}
+	}
+}
+
+func (r *reading) onlyScriptDate(key string) (only dates.Match, found bool) {
+	for _, script := range r.doc.Scripts {
+		if isJSONLD(script) {
+			continue
+		}
+		for _, rest, ok := strings.Cut(script.Text, key); ok; _, rest, ok = strings.Cut(rest, key) {
+			match, ok := dates.Parse(assignedValue(rest), r.locale)
+			if !ok || match.Ambiguous() {
+				continue
+			}
+			if found && !match.Time.Equal(only.Time) {
+				return only, false
+			}
+			only, found = match, true
+		}
+	}
+	return only, found
+}
+
+// assignedValue reads the value in `": "value"` or `= 'value'`.
+func assignedValue(text string) string {
+	const longest = 60
+	text = strings.TrimLeft(text[:min(len(text), longest)], `\"' `)
+	if text == "" || text[0] != ':' && text[0] != '=' {
+		return ""
+	}
+	text = strings.TrimLeft(text[1:], `\"' `)
+	if end := strings.IndexAny(text, `\"'}`); end >= 0 {
+		return strings.TrimRight(text[:end], ", ")
+	}
+	return ""
+}
+
+func isJSONLD(script dom.Script) bool {
+	return strings.Contains(strings.ToLower(script.Type), "ld+json")
+}

@@ -1,0 +1,87 @@
+package extract
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/newsmap/newsmap/extract/internal/dates"
+	"github.com/newsmap/newsmap/extract/internal/dom"
+	"github.com/newsmap/newsmap/extract/internal/outline"
+)
+
+// reading is one page on its way through the rules, with what earlier rules found for later ones.
+type reading struct {
+	Options
+	doc    *dom.Document
+	text   *outline.Outline
+	meta   metaTags
+	schema schema
+
+	// address is the page's URL, or else the one that it claims. It may be nil.
+	address *url.URL
+	// headline is where the title stands on the page. It may be nil.
+	headline *outline.Box
+	locale   dates.Locale
+	flaws    []Flaw
+}
+
+// Read returns what a page says about itself. The body may be in any encoding.
+// The only error is a [*LimitError].
+func Read(body []byte, opts Options) (*Page, error) {
+	doc, err := parse(body, opts)
+	if err != nil {
+		return nil, err
+	}
+	r := &reading{Options: opts, doc: doc, text: outline.New(doc), meta: readMetaTags(doc)}
+	page := &Page{
+		Base:     strings.Clone(doc.All("base").AttrOr("href", "")),
+		Refresh:  r.refresh(),
+		Excluded: opts.Selectors.exclude.in(doc.Document).Length() > 0,
+	}
+	page.Canonical = r.canonical(page.Base)
+	page.NoIndex, page.UnavailableAfter = r.robotsDirectives()
+	r.address = r.addressOf(page.Canonical.Value)
+	r.schema = r.readSchema()
+
+	page.Publication = r.publication()
+	page.Title = r.title(page.Publication.Candidates)
+	content := r.content()
+	page.Language = r.language(page.Title.Value, content)
+	r.locale = r.localeOf(page.Language)
+	evidence := r.dateEvidence()
+	page.Published = weighDates(evidence)
+	page.Article = r.article(content, evidence)
+	if page.Obstacle = r.obstacle(content, page); page.Obstacle != "" {
+		page.Article.Value, page.Article.Source = false, string(page.Obstacle)
+	}
+	page.Flaws = r.flaws
+
+	if page.Links, err = readLinks(doc.Get(0), r.teaserDate); err != nil {
+		return nil, err
+	}
+	return page, nil
+}
+
+// addressOf is the address that the page was fetched from or, for a saved page, the one that it claims.
+func (r *reading) addressOf(canonical string) *url.URL {
+	if r.URL != nil {
+		return r.URL
+	}
+	for _, claimed := range []string{canonical, r.meta.first("og:url")} {
+		if u, err := url.Parse(claimed); err == nil && u.Host != "" {
+			return u
+		}
+	}
+	return nil
+}
+
+// offer adds a candidate, unless it is empty. The first one wins until a rule says otherwise.
+func offer(field *Field[string], value, source string, machine bool) {
+	if value == "" {
+		return
+	}
+	field.Candidates = append(field.Candidates, Candidate[string]{Value: value, Source: source, Machine: machine})
+	if field.Source == "" {
+		field.Value, field.Source = value, source
+	}
+}

@@ -1,0 +1,104 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/newsmap/newsmap/extract/internal/outline"
+)
+
+// maxTitleWidth is past any headline: a longer text is a summary, or a heading that was never closed.
+const maxTitleWidth = 400
+
+// titleTags are the <meta> tags that name a page, best first.
+var titleTags = []string{"og:title", "twitter:title", "parsely-title", "sailthru.title", "dc.title", "dcterms.title", "title"}
+
+// declaredTitle is a title from metadata, without the site's name.
+type declaredTitle struct {
+	text, key, source string
+}
+
+// title prefers the headline that a reader sees, and uses metadata to tell which heading that is.
+func (r *reading) title(names []Candidate[string]) Field[string] {
+	var field Field[string]
+	brands := r.brandsOf(names)
+	declared := r.declaredTitles(brands)
+	headings := r.headings(declared, brands)
+
+	if selected := r.selectedBoxes(r.Selectors.title); len(selected) > 0 {
+		offer(&field, r.textOf(selected[0]), "title-selector", false)
+		r.headline = selected[0]
+	} else {
+		offer(&field, tidyDeclared(r.Selectors.title.in(r.doc.Document).AttrOr("content", "")), "title-selector", true)
+	}
+	if len(headings) > 0 && headings[0].score >= leastHeadingScore {
+		best := headings[0]
+		if r.headline == nil {
+			r.headline = best.box
+		}
+		if best.score >= trustedHeadingScore || len(declared) == 0 {
+			offer(&field, best.text, best.box.Node.Data, false)
+			headings = headings[1:]
+		}
+	}
+	for _, d := range declared {
+		offer(&field, d.text, d.source, true)
+	}
+	for _, h := range headings {
+		offer(&field, h.text, h.box.Node.Data, false)
+	}
+	return field
+}
+
+func (r *reading) declaredTitles(brands brands) []declaredTitle {
+	var titles []declaredTitle
+	declare := func(written, source string) (branded bool) {
+		if outline.Width(written) > maxTitleWidth {
+			return false
+		}
+		whole := tidyDeclared(written)
+		text := brands.strip(whole)
+		if key := textKey(text); key != "" && !brands.include(text) {
+			titles = append(titles, declaredTitle{text, key, source})
+		}
+		return text != whole
+	}
+	if headline := r.schema.story.Text("headline"); declare(headline, "json-ld headline") {
+		r.flaws = append(r.flaws, Flaw{BrandedHeadline, tidyDeclared(headline)})
+	}
+	for _, name := range titleTags {
+		declare(r.meta.first(name), "meta "+name)
+	}
+	declare(r.schema.story.Text("name"), "json-ld name")
+	declare(r.documentTitle(), "title")
+	return titles
+}
+
+// selectedBoxes are the elements of the body that a selector matches.
+func (r *reading) selectedBoxes(s selector) []*outline.Box {
+	var boxes []*outline.Box
+	selected := s.in(r.doc.Document).Nodes
+	for len(selected) > 0 && (selected[0].Parent == r.doc.Head || selected[0] == r.doc.Head || selected[0] == r.doc.HTML) {
+		selected = selected[1:]
+	}
+	for i := 0; i < len(r.text.Boxes) && len(boxes) < len(selected); i++ {
+		if r.text.Boxes[i].Node == selected[len(boxes)] {
+			boxes = append(boxes, &r.text.Boxes[i])
+		}
+	}
+	return boxes
+}
+
+// sharedWords is the share, from 0 to 1, of the shorter text's words that the other has too.
+func sharedWords(a, b string) float64 {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	b = strings.ToLower(b)
+	shared, all := 0, 0
+	for word := range strings.FieldsFuncSeq(strings.ToLower(a), func(r rune) bool { return !isWordRune(r) }) {
+		if all += len(word); len(word) > 2 && strings.Contains(b, word) {
+			shared += len(word)
+		}
+	}
+	return float64(shared) / float64(max(all, 1))
+}
