@@ -129,6 +129,6 @@ func FuzzSiteTextStaysText(f *testing.F) {
 		if err != nil || len(sites) != 1 || len(l.file.sites[0].keys) != 2 {
 			t.Fatalf("%v in:\n%s", err, block.text())
 		}
-		wantEqual(t, "publication", sites[0].Publication, strings.TrimFunc(oneLine(text), isBlank))
+		wantEqual(t, "publication", sites[0].Publication, plainSpaces(strings.TrimFunc(oneLine(text), isBlank)))
 	})
 }

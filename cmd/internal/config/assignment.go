@@ -137,6 +137,9 @@ func (a *assignment) prepare(v value) (string, error) {
 		text, a.variables = expanded, append(a.variables, variables...)
 	}
 	text = strings.TrimFunc(text, isBlank)
+	if s.kind != kindPath {
+		text = plainSpaces(text)
+	}
 	switch {
 	case text == "" && s.required:
 		return "", complaint("the value is empty")
@@ -156,6 +159,9 @@ func (a *assignment) prepare(v value) (string, error) {
 func isBlank(r rune) bool {
 	return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff'
 }
+
+// plainSpaces undoes the no-break spaces of pasted text, which would make a selector match nothing.
+func plainSpaces(text string) string { return strings.ReplaceAll(text, "\u00a0", " ") }
 
 // maxQuoted is the most characters of a value or key that a message repeats.
 const maxQuoted = 80

@@ -71,6 +71,8 @@ func syntaxFault(line, parserMessage string) string {
 		return errBackslash.Error()
 	case strings.ContainsFunc(line, func(r rune) bool { return r > unicode.MaxASCII && isBlank(r) }):
 		return "the line holds a no-break space or another invisible character; type it again with plain spaces"
+	case strings.HasPrefix(line, "```"):
+		return "this is a Markdown code fence that came along with pasted text; delete the line"
 	case missingValue.MatchString(line):
 		return `the value is missing; for none, write ""`
 	case unquotedValue.MatchString(line):
