@@ -17,8 +17,8 @@ type Layout struct {
 	Extend    *General // if set, the sitemap to add the entries to
 
 	// InPlace says that the files replace those that Extend was read from, and so
-	// hold the only copy of the site's own entries. Save will not let a sitemap
-	// that lacks them take their place, unless it is forced.
+	// hold the only copy of the site's own entries. Save needs no force for that,
+	// but will later need it to put a sitemap without those entries in their place.
 	InPlace bool
 }
 

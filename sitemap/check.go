@@ -55,7 +55,6 @@ type checker struct {
 	Result
 	opts CheckOptions
 
-	loc                  string         // of the entry being checked
 	listed               []listing      // every usable URL, once
 	lineOf               map[string]int // by Key
 	wrongSpaces          map[xmlscan.Name]bool
@@ -80,6 +79,7 @@ func (c *checker) read(r io.Reader) error {
 	c.IsIndex = file.isIndex()
 	c.checkStart(in, file)
 	for {
+		earlier := len(c.Faults)
 		entry, err := file.next()
 		if errors.Is(err, io.EOF) && c.Entries == 0 && len(c.Faults) == 0 {
 			c.add(Empty, file.root.Line, "", "the file has no <%s>", file.entryTag())
@@ -87,12 +87,25 @@ func (c *checker) read(r io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if c.Entries == maxChecked || len(c.Faults) >= maxFaults {
-			c.add(TooMany, entry.tag().line, "", "checking stopped here, at its limit of %d entries or %d faults", maxChecked, maxFaults)
-			return io.EOF
+		if earlier >= maxFaults {
+			return errTooManyFaults
 		}
-		c.checkRecord(entry, file)
-		c.loc = ""
+		loc := c.checkRecord(entry, file)
+		blame(c.Faults[earlier:], loc, entry.tag().line)
+	}
+}
+
+var errTooManyFaults = fmt.Errorf("the file has more than %d faults", maxFaults)
+
+// blame names the entry that starts on the given line in the faults that are its own.
+func blame(faults []Fault, loc string, line int) {
+	if len(faults) > 0 {
+		loc = Printable(loc)
+	}
+	for i, f := range faults {
+		if f.Line >= line && f.Code != Namespace {
+			faults[i].URL = loc
+		}
 	}
 }
 
@@ -106,7 +119,7 @@ func (c *checker) stopped(err error) error {
 		c.malformed(fault)
 	case errors.Is(err, ErrNotSitemap):
 		c.add(Malformed, 1, "", "%v", err)
-	case errors.Is(err, ErrTooLarge):
+	case errors.Is(err, ErrTooLarge) || errors.Is(err, errTooManyRecords) || errors.Is(err, errTooManyFaults):
 		c.add(TooMany, 0, "", "%v, and the rest was not checked", err)
 	case corrupt || errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, io.ErrUnexpectedEOF):
 		c.add(Malformed, 0, "", "the file is cut short, or its gzip compression is damaged (%v)", err)
@@ -124,6 +137,11 @@ func (c *checker) checkStart(in input, file *reader) {
 		c.add(Malformed, 1, "", "a space or an empty line stands before the XML declaration, which must come first")
 	}
 	c.checkSpace(file.root.Name, file.root.Line, sitemapSpace)
+	for _, attr := range file.root.Attrs {
+		if attr.Name.Undeclared() && c.firstWith(attr.Name) {
+			c.add(Namespace, file.root.Line, attr.Name.Written, "the prefix of %s is not declared", attr.Name.Written)
+		}
+	}
 }
 
 // checkSpace reports a name that is not in the namespace it belongs to, once
@@ -165,7 +183,6 @@ func (c *checker) add(code Code, line int, evidence, format string, args ...any)
 	c.Faults = append(c.Faults, Fault{
 		Code:     code,
 		Line:     line,
-		URL:      Printable(c.loc),
 		Message:  Printable(fmt.Sprintf(format, args...)),
 		Evidence: Printable(evidence),
 	})

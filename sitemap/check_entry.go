@@ -22,41 +22,42 @@ var (
 	}
 )
 
-// checkRecord checks a child of the root.
-func (c *checker) checkRecord(entry node, file *reader) {
+// checkRecord checks a child of the root and returns its URL, if it has one.
+func (c *checker) checkRecord(entry node, file *reader) (loc string) {
 	tag := entry.tag()
 	if tag.Local != file.entryTag() {
 		// The root may hold extensions, but no misplaced tag of ours.
-		if !entry.record.repaired && (tag.Space == file.root.Name.Space || meansNews(tag.Space)) {
+		if !entry.record.repaired && (tag.SameSpace(&file.root.Name) || meansNews(tag.Space)) {
 			c.add(Malformed, tag.line, tag.Written, "<%s> stands directly in <%s>, which takes only <%s>", tag.Written, file.root.Name.Written, file.entryTag())
 		}
 		c.checkPrefixes(entry)
-		return
+		return ""
 	}
 	if c.Entries++; c.Entries == MaxURLs+1 {
 		c.excessURL = tag.line
 	}
 	if entry.record.repaired {
-		return // its fault is reported, and more would only be guesses
+		return "" // its fault is reported, and more would only be guesses
 	}
-	c.checkEntry(entry)
+	return c.checkEntry(entry)
 }
 
-func (c *checker) checkEntry(entry node) {
-	loc := entry.child("loc")
-	c.loc = loc.text()
+func (c *checker) checkEntry(entry node) (loc string) {
 	if c.IsIndex {
 		c.checkShape(entry, &sitemapModel)
 	} else {
 		c.checkShape(entry, &urlModel)
 	}
-	usable := c.require(entry, loc, "loc") && c.checkURL(loc)
+	locTag := entry.child("loc")
+	loc = locTag.text()
+	usable := c.require(entry, locTag, "loc") && c.checkURL(loc, locTag.tag().line)
 	c.checkLastMod(entry.child("lastmod"))
 	hasNews := c.checkNewsBlocks(entry)
 	c.checkPrefixes(entry)
 	if usable && (hasNews || c.IsIndex) {
 		c.Items = append(c.Items, itemOf(entry))
 	}
+	return loc
 }
 
 // checkShape reports the tags in parent that are in the wrong namespace, repeated
@@ -72,7 +73,7 @@ func (c *checker) checkShape(parent node, m *model) {
 	for child := range parent.children() {
 		switch tag := child.tag(); {
 		case child.isNews() && m.space == sitemapSpace:
-		case tag.Space != parent.tag().Space && !meansNews(tag.Space):
+		case !tag.SameSpace(&parent.tag().Name) && !meansNews(tag.Space):
 		case slices.Contains(seen, tag.Local):
 			c.add(Duplicate, tag.line, child.text(), "<%s> has a second <%s>", parent.tag().Written, tag.Written)
 		case slices.Contains(m.required, tag.Local) || slices.Contains(m.optional, tag.Local):
@@ -104,24 +105,23 @@ func (c *checker) require(parent, child node, local string) bool {
 }
 
 // checkURL reports whether the entry's URL can be requested and is new to the file.
-func (c *checker) checkURL(loc node) bool {
-	line := loc.tag().line
-	if err := checkLoc(c.loc); err != nil {
-		c.add(BadURL, line, c.loc, "%v", err)
-		if _, err := parseLoc(c.loc); err != nil {
+func (c *checker) checkURL(loc string, line int) bool {
+	if err := checkLoc(loc); err != nil {
+		c.add(BadURL, line, loc, "%v", err)
+		if _, err := parseLoc(loc); err != nil {
 			return false
 		}
 	}
-	if strings.Contains(c.loc, "&amp;") {
-		c.add(EscapedTwice, line, c.loc, "the URL still holds &amp; once it is read")
+	if strings.Contains(loc, "&amp;") {
+		c.add(EscapedTwice, line, loc, "the URL still holds &amp; once it is read")
 	}
-	key := Key(c.loc)
+	key := Key(loc)
 	if first, ok := c.lineOf[key]; ok {
-		c.add(Duplicate, line, c.loc, "the URL is already listed on line %d", first)
+		c.add(Duplicate, line, loc, "the URL is already listed on line %d", first)
 		return false
 	}
 	c.lineOf[key] = line
-	c.listed = append(c.listed, listing{c.loc, key, line})
+	c.listed = append(c.listed, listing{loc, key, line})
 	return true
 }
 
@@ -143,7 +143,7 @@ func (c *checker) checkLastMod(lastmod node) {
 // checkPrefixes reports the undeclared prefixes of extensions.
 func (c *checker) checkPrefixes(entry node) {
 	for i := range entry.record.elements {
-		if tag := &entry.record.elements[i]; tag.undeclared() && c.firstWith(tag.Name) {
+		if tag := &entry.record.elements[i]; tag.Undeclared() && c.firstWith(tag.Name) {
 			c.add(Namespace, tag.line, tag.Written, "the prefix of <%s> is not declared", tag.Written)
 		}
 	}

@@ -14,7 +14,7 @@ func (c *checker) checkScope() {
 	var outside []listing
 	for _, l := range c.listed {
 		if origin, _ := splitOrigin(l.key); origin != site && !c.IsIndex {
-			c.addFor(l, BadURL, "the URL is on %s, but a sitemap covers one scheme, host and port, here %s", origin, site)
+			c.outOfScope(l, "the URL is on %s, but a sitemap covers one scheme, host and port, here %s", quote(origin), quote(site))
 		} else if !strings.HasPrefix(l.key, folder) {
 			outside = append(outside, l)
 		}
@@ -28,10 +28,10 @@ func (c *checker) checkScope() {
 	case announced:
 	case known && !c.IsIndex:
 		for _, l := range outside {
-			c.addFor(l, BadURL, "the URL is outside the sitemap's folder, %s, and %s/robots.txt does not name the sitemap", folder, site)
+			c.outOfScope(l, "the URL is outside the sitemap's folder, %s, and the robots.txt of %s does not name the sitemap", quote(folder), quote(site))
 		}
 	default:
-		c.add(ScopeUnconfirmed, outside[0].line, outside[0].loc, "%s outside the file's folder, %s, and no robots.txt is known to name the file", countURLs(len(outside)), folder)
+		c.add(ScopeUnconfirmed, outside[0].line, outside[0].loc, "%s outside the file's folder, %s, and no robots.txt is known to name the file", countURLs(len(outside)), quote(folder))
 	}
 }
 
@@ -71,10 +71,9 @@ func (c *checker) announced(site string) (announced, known bool) {
 	return announced && err == nil, err == nil
 }
 
-func (c *checker) addFor(l listing, code Code, format string, args ...any) {
-	c.loc = l.loc
-	c.add(code, l.line, l.loc, format, args...)
-	c.loc = ""
+func (c *checker) outOfScope(l listing, format string, args ...any) {
+	c.add(BadURL, l.line, l.loc, format, args...)
+	blame(c.Faults[len(c.Faults)-1:], l.loc, l.line)
 }
 
 func countURLs(n int) string {

@@ -22,8 +22,7 @@ var ErrForeignIndex = errors.New("the file is an index of other sitemaps, and ne
 // error, since extending it could lose entries.
 func ReadGeneral(data []byte, part func(name string) ([]byte, error)) (*General, error) {
 	g := &General{taken: map[string]bool{}}
-	err := eachPart(data, part, g.read)
-	if err != nil {
+	if err := eachPart(data, part, g.read); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -58,7 +57,7 @@ func (g *General) read(data []byte) error {
 			return err
 		}
 		if fault = cmp.Or(fault, undeclaredPrefix(entry)); entry.tag().Local == "url" {
-			g.notePrefixes(entry.record.attrs)
+			g.notePrefixes(entry.record.attrs, func(space string) bool { return space == newsSpace })
 			spans = append(spans, spanOf(entry))
 		}
 	}
@@ -75,7 +74,7 @@ func (g *General) readRoot(root *xmlscan.Token) error {
 		return errors.New("its <urlset> has another prefix than in the other parts")
 	}
 	g.prefix, g.taken[root.Name.Prefix] = root.Name.Prefix, true
-	g.notePrefixes(root.Attrs)
+	g.notePrefixes(root.Attrs, meansNews) // a misspelling in the root gets mended
 	for _, attr := range root.Attrs {
 		i := slices.IndexFunc(g.attrs, func(known attribute) bool { return known.name == attr.Name.Written })
 		if i < 0 {
@@ -88,9 +87,9 @@ func (g *General) readRoot(root *xmlscan.Token) error {
 }
 
 // notePrefixes records the prefixes that news tags could not use inside a tag.
-func (g *General) notePrefixes(attrs []xmlscan.Attr) {
+func (g *General) notePrefixes(attrs []xmlscan.Attr, usable func(space string) bool) {
 	for _, attr := range attrs {
-		if prefix, ok := attr.Declares(); ok && !meansNews(attr.Value) {
+		if prefix, ok := attr.Declares(); ok && !usable(attr.Value) {
 			g.taken[prefix] = true
 		}
 	}
@@ -103,7 +102,7 @@ func undeclaredPrefix(entry node) *xmlscan.Fault {
 		n := node{entry.record, i}
 		if tag := n.tag(); tag.parent == 0 && n.isNews() {
 			i = tag.after - 1
-		} else if tag.undeclared() {
+		} else if tag.Undeclared() {
 			return &xmlscan.Fault{Line: tag.line, Message: fmt.Sprintf("the prefix of <%s> is not declared", tag.Written)}
 		}
 	}

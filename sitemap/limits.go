@@ -15,7 +15,7 @@ const (
 const (
 	maxText     = 16 << 10 // bytes in a title or a publication name that is to be written
 	maxElements = 50_000   // elements in one entry that is read
-	maxChecked  = 250_000  // entries that Check reads of one file
+	maxRecords  = 250_000  // entries in one file that is read
 	maxFaults   = 150_000  // faults that Check reports of one file
 )
 

@@ -14,28 +14,29 @@ import (
 // A reader walks a sitemap or an index one record at a time. Items, Check and
 // ReadGeneral all stand on it, and differ in what they make of a fault.
 type reader struct {
-	scan   *xmlscan.Scanner
-	report func(*xmlscan.Fault)
+	scan *xmlscan.Scanner
 
 	root            xmlscan.Token
 	declarationEnd  int  // offset after the XML declaration
 	lateDeclaration bool // white space stands before the declaration
 	contentEnd, end int  // offsets of the root's end tag, once it is read
 
-	record record
+	record  record
+	records int
 }
+
+var errTooManyRecords = fmt.Errorf("the file has more than %d entries", maxRecords)
 
 // newReader reads text as far as the root's start tag. start is its beginning.
 func newReader(text io.Reader, start []byte, report func(*xmlscan.Fault)) (*reader, error) {
-	r := &reader{report: report}
 	// Until the root shows this to be a sitemap, its faults are beside the point.
 	var early []*xmlscan.Fault
-	r.report = func(f *xmlscan.Fault) { early = append(early, f) }
-	r.scan = xmlscan.New(text, func(f *xmlscan.Fault) { r.report(f) })
+	pass := func(f *xmlscan.Fault) { early = append(early, f) }
+	r := &reader{scan: xmlscan.New(text, func(f *xmlscan.Fault) { pass(f) })}
 	if err := r.findRoot(bytes.Clone(start)); err != nil {
 		return nil, err
 	}
-	r.report = report
+	pass = report
 	for _, f := range early {
 		report(f)
 	}
@@ -43,11 +44,10 @@ func newReader(text io.Reader, start []byte, report func(*xmlscan.Fault)) (*read
 }
 
 func (r *reader) findRoot(start []byte) error {
-	if !bytes.HasPrefix(start, []byte("<")) && !namesRoot(start) {
+	if !isMarkup(start) {
 		return notSitemapError{describeOther(start)}
 	}
-	var stray *xmlscan.Fault
-	for first := true; ; {
+	for first, strayed := true, false; ; {
 		if err := r.scan.Next(); errors.Is(err, io.EOF) {
 			return notSitemapError{"XML without a complete <urlset> or <sitemapindex> tag"}
 		} else if err != nil {
@@ -55,19 +55,20 @@ func (r *reader) findRoot(start []byte) error {
 		}
 		switch token := &r.scan.Token; {
 		case token.Kind == xmlscan.Start && (token.Name.Local == "urlset" || token.Name.Local == "sitemapindex"):
+			r.scan.MakeRoot()
 			r.root = *token
 			r.root.Attrs = slices.Clone(token.Attrs)
 			return nil
 		case token.Kind == xmlscan.Start && (!namesRoot(start) || token.From > sniffBytes || strings.EqualFold(token.Name.Local, "html")):
 			return notSitemapError{describeMarkup(token.Name.Local, start)}
 		case isBlank(token):
-		case token.Kind == xmlscan.Declaration && first:
+		case token.Kind == xmlscan.Declaration && first && !strayed:
 			r.declarationEnd, r.lateDeclaration, first = token.To, token.From > 0, false
 		case token.Kind == xmlscan.Misc:
 			first = false
-		case stray == nil:
-			stray = r.strayFault("before the sitemap starts")
-			r.report(stray)
+		case !strayed:
+			strayed = true
+			r.scan.Report(r.strayFault("before the sitemap starts"))
 		}
 	}
 }
@@ -111,12 +112,15 @@ func (r *reader) next() (node, error) {
 		}
 		switch token := &r.scan.Token; {
 		case token.Kind == xmlscan.Start:
+			if r.records++; r.records > maxRecords {
+				return node{}, errTooManyRecords
+			}
 			return node{&r.record, 0}, r.record.read(r.scan)
 		case token.Kind == xmlscan.End:
 			r.contentEnd, r.end = token.From, token.To
 			return node{}, r.finish()
 		case token.Kind == xmlscan.Text && !isBlank(token):
-			r.report(r.strayFault("between the entries"))
+			r.scan.Report(r.strayFault("between the entries"))
 		}
 	}
 }
@@ -128,7 +132,7 @@ func (r *reader) finish() error {
 			return err
 		}
 		if r.scan.Kind != xmlscan.Misc && !isBlank(&r.scan.Token) {
-			r.report(r.strayFault("after the sitemap has ended"))
+			r.scan.Report(r.strayFault("after the sitemap has ended"))
 			return io.EOF
 		}
 	}

@@ -93,7 +93,7 @@ func (n node) child(local string) (found node) {
 	for child := range n.children() {
 		switch tag := child.tag(); {
 		case tag.Local != local:
-		case tag.Space == n.tag().Space:
+		case tag.SameSpace(&n.tag().Name):
 			return child
 		case !found.exists():
 			found = child
@@ -122,9 +122,4 @@ func (n node) isNews() bool {
 // meansNews reports whether space is the news namespace or a misspelling of it.
 func meansNews(space string) bool {
 	return strings.Contains(space, "sitemap-news")
-}
-
-// undeclared reports whether the element's prefix is bound to no namespace.
-func (e *element) undeclared() bool {
-	return e.Prefix != "" && e.Prefix != "xml" && e.Space == ""
 }

@@ -35,10 +35,6 @@ func (e *ForeignFileError) Error() string {
 // CheckReplaceable returns the *ForeignFileError that an unforced Save would
 // give for a main file at path, or the reason why that file cannot be read.
 func CheckReplaceable(path string) error {
-	return checkReplaceable(path, false)
-}
-
-func checkReplaceable(path string, keepsOwnEntries bool) error {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -58,7 +54,7 @@ func checkReplaceable(path string, keepsOwnEntries bool) error {
 		return err
 	case !IsOurs(start):
 		return &ForeignFileError{Path: path}
-	case isInPlace(start) && !keepsOwnEntries:
+	case isInPlace(start):
 		return &ForeignFileError{Path: path, Extended: true}
 	}
 	return nil
@@ -85,7 +81,8 @@ func isInPlace(data []byte) bool {
 // their index, and those that are no longer needed go last.
 //
 // A file that Build did not write is never removed. It is replaced only if it is
-// the main file and force is set; otherwise the error is a *ForeignFileError.
+// the main file, and force is set or the files extend it in place. Otherwise the
+// error is a *ForeignFileError.
 func Save(dir string, files []File, force bool) (changed bool, err error) {
 	if len(files) == 0 {
 		return false, errors.New("there is no file to save")
@@ -105,15 +102,18 @@ func Save(dir string, files []File, force bool) (changed bool, err error) {
 
 func checkTargets(dir string, files []File, force bool) error {
 	parts, main := files[:len(files)-1], files[len(files)-1]
-	err := checkReplaceable(filepath.Join(dir, main.Name), isInPlace(main.Data))
+	force = force || isInPlace(main.Data)
+	err := CheckReplaceable(filepath.Join(dir, main.Name))
 	if _, foreign := errors.AsType[*ForeignFileError](err); err != nil && (!foreign || !force) {
 		return err
 	}
 	for _, part := range parts {
-		if err := checkReplaceable(filepath.Join(dir, part.Name), true); err != nil {
-			if foreign, ok := errors.AsType[*ForeignFileError](err); ok {
-				foreign.Part = true
-			}
+		err := CheckReplaceable(filepath.Join(dir, part.Name))
+		switch foreign, ok := errors.AsType[*ForeignFileError](err); {
+		case err == nil || ok && foreign.Extended && force:
+		case ok && !foreign.Extended:
+			return &ForeignFileError{Path: foreign.Path, Part: true}
+		default:
 			return err
 		}
 	}

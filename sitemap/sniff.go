@@ -40,11 +40,22 @@ func namesRoot(start []byte) bool {
 	return bytes.Contains(start, []byte("<urlset")) || bytes.Contains(start, []byte("<sitemapindex"))
 }
 
-// describeOther says what a file is that does not start with a tag.
+// isMarkup reports whether a file that starts so is worth scanning for a root.
+func isMarkup(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("<")) && !isBareUTF16(start) || namesRoot(start)
+}
+
+func isBareUTF16(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("<\x00")) || bytes.HasPrefix(start, []byte("\x00<"))
+}
+
+// describeOther says what a file is that is not markup.
 func describeOther(start []byte) string {
 	switch kind := mimetype.Detect(start); {
 	case len(start) == 0:
 		return "empty"
+	case isBareUTF16(start):
+		return "UTF-16 text without a byte order mark"
 	case isURLList(start):
 		return "a plain list of URLs"
 	case bytes.HasPrefix(start, []byte("&lt;")):

@@ -11,8 +11,18 @@ import (
 type Name struct {
 	Written       string // with its prefix
 	Prefix, Local string
-	Space         string // an element's namespace; empty if it has none or its prefix is not declared
+	Space         string // the namespace, if any
 	SpaceLine     int    // where Space was declared
+}
+
+// Undeclared reports whether n has a prefix that is bound to no namespace.
+func (n *Name) Undeclared() bool {
+	return n.Prefix != "" && n.Space == "" && n.Prefix != "xml" && n.Prefix != "xmlns"
+}
+
+// SameSpace reports whether two names are in one namespace or, having none, have one prefix.
+func (n *Name) SameSpace(other *Name) bool {
+	return n.Space == other.Space && (n.Space != "" || n.Prefix == other.Prefix)
 }
 
 type openElement struct {
@@ -58,23 +68,42 @@ func (s *Scanner) startTag() error {
 	return s.resolve()
 }
 
-// resolve brings the tag's declarations into scope and finds its namespace.
+// MakeRoot forgets any elements that are open around the current Start.
+func (s *Scanner) MakeRoot() {
+	s.open = s.open[len(s.open)-1:]
+}
+
+// resolve brings the tag's declarations into scope and finds the namespaces of its names.
 func (s *Scanner) resolve() error {
 	for _, attr := range s.Attrs {
-		if prefix, ok := attr.Declares(); ok {
-			s.bindings = append(s.bindings, binding{prefix, attr.Value, attr.line})
+		prefix, ok := attr.Declares()
+		if !ok {
+			continue
 		}
+		if len(attr.Value) > MaxNameBytes {
+			return s.fatal("a namespace is longer than %d bytes", MaxNameBytes)
+		}
+		s.bindings = append(s.bindings, binding{prefix, attr.Value, attr.line})
 	}
 	if len(s.bindings) > MaxAttrs {
 		return s.fatal("more than %d namespaces are declared at once", MaxAttrs)
 	}
-	for i := len(s.bindings) - 1; i >= 0; i-- {
-		if b := &s.bindings[i]; b.prefix == s.Name.Prefix {
-			s.Name.Space, s.Name.SpaceLine = b.space, b.line
-			break
+	s.lookUp(&s.Name)
+	for i := range s.Attrs {
+		if name := &s.Attrs[i].Name; name.Prefix != "" {
+			s.lookUp(name)
 		}
 	}
 	return nil
+}
+
+func (s *Scanner) lookUp(name *Name) {
+	for i := len(s.bindings) - 1; i >= 0; i-- {
+		if b := &s.bindings[i]; b.prefix == name.Prefix {
+			name.Space, name.SpaceLine = b.space, b.line
+			return
+		}
+	}
 }
 
 func (s *Scanner) endTag() {
@@ -89,14 +118,15 @@ func (s *Scanner) endTag() {
 			return
 		}
 	}
+	name = name[:min(len(name), MaxNameBytes)]
 	if innermost < 0 || s.open[innermost].parent {
-		s.fault(0, "</%s> closes nothing", name)
+		s.fault(0, "the end tag %q closes nothing", name)
 		s.Kind = Misc
 		s.Repairs++
 		return
 	}
 	// After nothing but text, it is most likely the right tag misspelt.
-	s.fault(0, "<%s> of line %d is closed by </%s>", s.open[innermost].name, s.open[innermost].line, name)
+	s.fault(0, "<%s> of line %d has the end tag %q", s.open[innermost].name, s.open[innermost].line, name)
 	s.closeThrough(innermost)
 }
 
@@ -126,7 +156,7 @@ const maxNames = 1024
 // name reads the name at an offset in the token and returns the offset after it.
 func (s *Scanner) name(at int) (Name, int) {
 	end := at
-	for end < len(s.raw) && continuesName(s.raw[end]) {
+	for end < min(len(s.raw), at+MaxNameBytes) && continuesName(s.raw[end]) {
 		end++
 	}
 	if name, ok := s.names[string(s.raw[at:end])]; ok {

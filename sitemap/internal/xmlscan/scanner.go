@@ -17,7 +17,8 @@ import (
 // Limits on a document, far above what any sitemap needs.
 const (
 	MaxDepth      = 64      // elements open at once
-	MaxAttrs      = 256     // attributes of one tag, and namespace declarations in scope
+	MaxAttrs      = 64      // attributes of one tag, and namespace declarations in scope
+	MaxNameBytes  = 512     // a name or a namespace
 	MaxTokenBytes = 4 << 20 // one tag, comment or run of text
 	MaxFaults     = 100_000
 )
@@ -178,9 +179,15 @@ func (s *Scanner) ending(form form) error {
 func (s *Scanner) fault(at int, format string, args ...any) {
 	if !s.faulted {
 		s.faulted = true
-		s.faults++
-		s.report(s.faultAt(at, format, args...))
+		s.Report(s.faultAt(at, format, args...))
 	}
+}
+
+// Report passes on a fault, which may be the caller's own, and counts it
+// towards MaxFaults.
+func (s *Scanner) Report(f *Fault) {
+	s.faults++
+	s.report(f)
 }
 
 func (s *Scanner) fatal(format string, args ...any) error {

@@ -1,0 +1,147 @@
+package sitemap
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestCheck(t *testing.T) {
+	const date, title, loc = "2026-11-18T09:00:00Z", "Café opens", "https://a.test/1"
+	entry := sample[strings.Index(sample, "<url>"):strings.Index(sample, "</urlset>")]
+	news := entry[strings.Index(entry, "<news:news>"):strings.Index(entry, "</url>")]
+	index := func(inner string) string {
+		return `<sitemapindex xmlns="` + sitemapSpace + `">` + inner + "</sitemapindex>"
+	}
+	for name, c := range map[string]struct{ text, want string }{
+		"no entries":        {edited(entry, ""), "empty:2"},
+		"typographic":       {edited(`"`, "”"), "malformed:1 malformed:2"},
+		"bare ampersand":    {edited(title, "Q&A"), "malformed:8"},
+		"undeclared bytes":  {edited("é", "\xe9"), "malformed:8"},
+		"leading line":      {"\n" + sample, "malformed:1"},
+		"leading text":      {"Notice: undefined index\n" + sample, "malformed:1"},
+		"trailing text":     {sample + "\nserved in 1 s", "malformed:12"},
+		"two documents":     {sample + sample, "malformed:11"},
+		"text between":      {edited("</url>", "</url>,"), "malformed:9"},
+		"unclosed tag":      {edited("</loc>", ""), "malformed:9"},
+		"unclosed entry":    {edited("<url>", "<url><loc>https://a.test/0</loc><url>", date, "x"), "malformed:3 bad-date:7"},
+		"cut":               {strings.TrimSuffix(sample, "</urlset>\n"), "malformed:9"},
+		"cut gzip":          {string(gzipped([]byte(sample))[:100]), "malformed:0"},
+		"URL list":          {loc, "malformed:1"},
+		"misplaced news":    {edited("</url>", "</url>"+news), "malformed:9"},
+		"https namespace":   {edited("http://www.google", "https://www.google"), "namespace:2"},
+		"no namespace":      {edited(`xmlns="`+sitemapSpace+`"`, ""), "namespace:2"},
+		"undeclared news":   {edited("xmlns:news", "xmlns:other"), "namespace:4"},
+		"unprefixed title":  {edited("news:title", "title"), "namespace:2"},
+		"undeclared image":  {edited("</loc>", "</loc><image:image><image:loc/></image:image>"), "namespace:3"},
+		"undeclared xsi":    {edited("<urlset", `<urlset xsi:schemaLocation="x"`), "namespace:2"},
+		"extensions":        {edited("</loc>", `</loc><i:image xmlns:i="i"><i:loc>x</i:loc></i:image><i:news xmlns:i="i"/>`), ""},
+		"another order":     {edited("<loc>"+loc+"</loc>", "", "</url>", "<loc>"+loc+"</loc></url>"), ""},
+		"no loc":            {edited("<loc>"+loc+"</loc>", ""), "missing-tag:3"},
+		"empty values":      {edited(title, " ", "The Post", "", ">en<", "><", date, ""), "missing-tag:5 missing-tag:6 missing-tag:7 missing-tag:8"},
+		"empty news":        {edited(news, "<news:news/>"), "missing-tag:4 missing-tag:4 missing-tag:4"},
+		"misspelt":          {edited("news:title", "news:Title"), "missing-tag:4 unknown-tag:8"},
+		"markup in title":   {edited(title, "<b>Café</b> opens"), "unknown-tag:8"},
+		"retired":           {edited("</news:news>", "<news:keywords>a</news:keywords></news:news>"), "retired-tag:9"},
+		"no zone":           {edited(date, "2026-11-18T09:00:00"), "bad-date:7"},
+		"no seconds":        {edited(date, "2026-11-18T09:00+01:00"), ""},
+		"within grace":      {edited(date, "2026-11-16T14:00:00Z"), ""},
+		"past grace":        {edited(date, "2026-11-16T13:59:59Z"), "stale:7"},
+		"fresh day":         {edited(date, "2026-11-17"), ""},
+		"old day":           {edited(date, "2026-11-16"), "stale:7"},
+		"tomorrow":          {edited(date, "2026-11-19"), ""},
+		"ahead":             {edited(date, "2026-11-18T17:00:00Z"), "post-dated:7"},
+		"Buddhist year":     {edited(date, "2569-11-18"), "post-dated:7"},
+		"region":            {edited(">en<", ">en-US<"), "bad-language:6"},
+		"capitals":          {edited(">en<", ">EN<"), "bad-language:6"},
+		"bare zh":           {edited(">en<", ">zh<"), "bad-language:6"},
+		"no such language":  {edited(">en<", ">xx<"), "bad-language:6"},
+		"three letters":     {edited(">en<", ">fil<"), ""},
+		"relative":          {edited(loc, "/1"), "bad-url:3"},
+		"not encoded":       {edited(loc, loc+"é"), "bad-url:3"},
+		"lone percent":      {edited(loc, loc+"?a=100%"), "bad-url:3"},
+		"other host":        {edited(entry, strings.Replace(entry, "https", "http", 1)+entry+strings.Replace(entry, "/1", "/2", 1)), "bad-url:3"},
+		"twice":             {edited(entry, entry+strings.Replace(entry, "/1", "/%31", 1)), "duplicate:10"},
+		"two news":          {edited(news, news+news), "duplicate:9"},
+		"two titles":        {edited("</news:news>", "<news:title>b</news:title></news:news>"), "duplicate:9"},
+		"lastmod":           {edited("</loc>", "</loc><lastmod>today</lastmod>"), "bad-lastmod:3"},
+		"lastmod month":     {edited("</loc>", "</loc><lastmod>2026-11</lastmod>"), ""},
+		"parentheses":       {edited("The Post", "The Post (UK)"), "name-parentheses:5"},
+		"branded":           {edited(title, "Café opens | The Post"), "name-in-title:8"},
+		"about itself":      {edited(title, "A prize for The Post"), ""},
+		"escaped twice":     {edited(title, "<![CDATA[It&#8217;s open]]>", loc, loc+"?a&amp;amp;b"), "escaped-twice:3 escaped-twice:8"},
+		"escaped once":      {edited(title, "R&amp;D; AT&amp;T &amp; more; &amp;copy=2"), ""},
+		"all in one pass":   {edited(title, "a < b", date, "x", ">en<", ">e<", loc, "x"), "bad-url:3 bad-language:6 bad-date:7 malformed:8"},
+		"index":             {index("<sitemap><loc>" + loc + "</loc></sitemap>"), ""},
+		"url in an index":   {index("<url><loc>" + loc + "</loc></url>"), "malformed:1"},
+		"index without loc": {index("<sitemap/>"), "missing-tag:1"},
+	} {
+		faults := must(Check(strings.NewReader(c.text), CheckOptions{Now: now})).Faults
+		if summary(faults) != c.want {
+			t.Errorf("%s: got %+v, want %s", name, faults, c.want)
+		}
+	}
+}
+
+func TestFaultsNameTheirEntry(t *testing.T) {
+	faults := must(Check(strings.NewReader(edited("Café opens", "Q&A\u009b", "2026-11-18T", "2026-11-10T")), CheckOptions{Now: now})).Faults
+	want := Fault{Stale, 7, "https://a.test/1", "published 8 days ago, and news tags are for the first 48 hours", "2026-11-10T09:00:00Z"}
+	if len(faults) != 2 || faults[0] != want || faults[1].URL != want.URL || !strings.Contains(faults[1].Evidence, "Q&A\uFFFD") {
+		t.Errorf("got %+v", faults)
+	}
+}
+
+// newsSitemap returns one file with that many articles, one a line from line 2.
+func newsSitemap(count int) []byte {
+	b := []byte(rootTag)
+	for n := range count {
+		b = fmt.Appendf(b, "\n<url><loc>https://a.test/2026/11/18/the-harbour-reopens-%d</loc>%s</url>", n, strings.ReplaceAll(newsTags("news", article(n).News), "\n", ""))
+	}
+	return append(b, "</urlset>"...)
+}
+
+func TestCheckCounts(t *testing.T) {
+	for want, data := range map[string][]byte{"": newsSitemap(MaxNews), "too-many:1002": newsSitemap(MaxNews + 1), "too-many:50002": plainSitemap(MaxURLs + 1)} {
+		if got := summary(must(Check(bytes.NewReader(data), CheckOptions{Now: now})).Faults); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestCheckScope(t *testing.T) {
+	robots := map[string]func(*url.URL) (bool, error){
+		"names it":    func(*url.URL) (bool, error) { return true, nil },
+		"is silent":   func(*url.URL) (bool, error) { return false, nil },
+		"is not read": func(*url.URL) (bool, error) { return false, io.ErrClosedPipe },
+	}
+	for _, c := range []struct{ address, robots, want string }{
+		{"https://A.test:443/news.xml?page=a/b", "is silent", ""},
+		{"https://a.test", "is silent", ""},
+		{"https://a.test/maps/news.xml", "is silent", "bad-url:3"},
+		{"https://a.test/maps/news.xml", "names it", ""},
+		{"http://a.test/news.xml", "is silent", "bad-url:3"},
+		{"https://a.test:8443/news.xml", "is silent", "bad-url:3"},
+		{"https://agency.test/a/news.xml", "is silent", "bad-url:3"},
+		{"https://agency.test/a/news.xml", "names it", ""},
+		{"https://agency.test/a/news.xml", "is not read", "scope-unconfirmed:3"},
+		{"https://agency.test/a/news.xml", "", "scope-unconfirmed:3"},
+	} {
+		opts := CheckOptions{Address: must(url.Parse(c.address)), Announced: robots[c.robots]}
+		if got := summary(must(Check(strings.NewReader(sample), opts)).Faults); got != c.want {
+			t.Errorf("%s, robots.txt %s: got %q, want %q", c.address, c.robots, got, c.want)
+		}
+	}
+}
+
+func TestCheckDoesNotBlameTheFileForAFailedRead(t *testing.T) {
+	for _, start := range []string{"", sample[:200]} {
+		if _, err := Check(io.MultiReader(strings.NewReader(start), iotest.ErrReader(io.ErrClosedPipe)), CheckOptions{}); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("after %d bytes: got %v", len(start), err)
+		}
+	}
+}
