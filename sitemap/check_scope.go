@@ -22,11 +22,10 @@ func (c *checker) checkScope() {
 	if len(outside) == 0 {
 		return
 	}
-	// Search Console, too, can let an index name files elsewhere; each is then judged by its own address.
 	announced, known := c.announced(site)
 	switch {
 	case announced:
-	case known && !c.IsIndex:
+	case known && !c.IsIndex: // an index's parts are judged by their own addresses
 		for _, l := range outside {
 			c.outOfScope(l, "the URL is outside the sitemap's folder, %s, and the robots.txt of %s does not name the sitemap", quote(folder), quote(site))
 		}
@@ -49,10 +48,13 @@ func (c *checker) folder() string {
 // there, else the one that it lists most.
 func (c *checker) site(folder string) (site string) {
 	own, _ := splitOrigin(folder)
+	if c.IsIndex {
+		return own
+	}
 	counts := map[string]int{}
 	for _, l := range c.listed {
 		origin, _ := splitOrigin(l.key)
-		if origin == own || c.IsIndex {
+		if origin == own {
 			return own
 		}
 		if counts[origin]++; counts[origin] > counts[site] {

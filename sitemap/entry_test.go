@@ -43,12 +43,12 @@ func TestOddOffsetsAreWrittenInUTC(t *testing.T) {
 
 func TestLanguage(t *testing.T) {
 	for tag, want := range map[string]string{
-		"pt_BR": "pt", " CS ": "cs", "en_US.UTF-8": "en", "eng": "en", "ger": "de", "fil-PH": "fil", "tl": "tl", "ckb": "ckb",
+		"pt_BR": "pt", "CS": "cs", "en_US.UTF-8": "en", "eng": "en", "ger": "de", "fil-PH": "fil", "tl": "tl", "ckb": "ckb",
 		"iw-IL": "he", "no": "no", "nb-NO": "nb", "sr-Latn": "sr",
 		"zh": "zh-cn", "zh-SG": "zh-cn", "zh-Hant": "zh-tw", "zh_HK": "zh-tw", "zh-Hans-HK": "zh-cn", "cmn-Hant": "zh-tw",
 		"": "", "und": "", "xx": "", "qaa": "", "x-default": "", "english": "", "{{lang}}": "",
 	} {
-		if got, ok := Language(tag); got != want || ok != (want != "") {
+		if got, ok := Language(" " + tag + "\n"); got != want || ok != (want != "") {
 			t.Errorf("%q: got %q, %v, want %q", tag, got, ok, want)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"strings"
+	"time"
 
 	"github.com/newsmap/newsmap/sitemap"
 )
@@ -51,4 +52,21 @@ func ExampleItems() {
 	// Output:
 	// https://example.com/?a=1&b=2 2026-11-18
 	// line 1: the file ends inside a tag, comment or CDATA section: it is cut short, or that is never closed
+}
+
+func ExampleCheck() {
+	file := strings.NewReader(`<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+<url><loc>/harbour-reopens</loc></url>
+<url><loc>https://example.com/?a=1&b=2</loc></url>
+</urlset>`)
+	result, err := sitemap.Check(file, sitemap.CheckOptions{Now: time.Now()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, fault := range result.Faults {
+		fmt.Printf("line %d: %s: %s\n", fault.Line, fault.Code, fault.Message)
+	}
+	// Output:
+	// line 2: bad-url: the URL "/harbour-reopens" does not start with http:// or https:// and a host
+	// line 3: malformed: a bare & must be written &amp;
 }

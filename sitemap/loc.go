@@ -88,7 +88,7 @@ func splitOrigin(loc string) (origin, rest string) {
 func normalOrigin(origin string) string {
 	origin = strings.ToLower(origin)
 	scheme, host, _ := strings.Cut(origin, "://")
-	if unescaped(host) != "" {
+	if len(host) <= MaxLoc && unescaped(host) != "" {
 		if ascii, err := idna.ToASCII(host); err == nil {
 			origin = scheme + "://" + ascii
 		}
