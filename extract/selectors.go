@@ -47,6 +47,9 @@ func (s Selectors) String() string {
 	return fmt.Sprintf("date=%q title=%q exclude=%q", s.date.text, s.title.text, s.exclude.text)
 }
 
+// DateSelector is the text of the selector for dates.
+func (s Selectors) DateSelector() string { return s.date.text }
+
 func (s Selectors) isZero() bool {
 	return s.date.text == "" && s.title.text == "" && s.exclude.text == ""
 }

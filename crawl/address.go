@@ -1,0 +1,91 @@
+package crawl
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/newsmap/newsmap/crawl/internal/clue"
+	"github.com/newsmap/newsmap/crawl/weburl"
+	"github.com/newsmap/newsmap/extract"
+)
+
+// address is one URL, and what this run knows of it besides its Record.
+type address struct {
+	url    *url.URL
+	key    string
+	onSite bool
+	kind   clue.Kind
+
+	// Dates from elsewhere than the page.
+	feedDate, teaserDate, urlDate, modified extract.Date
+
+	story    bool // a link to it read like a headline
+	queued   bool
+	tried    bool // a request was made, or refused
+	isNew    bool // its date was first read in this run
+	covered  bool // an ordered list of a section shows it
+	presumed bool // it stands below the point where a list turned old
+	guessed  bool
+	// failure is why a request gave no answer about the page.
+	failure error
+	// held is a list page that was fetched in a story's place, and waits in the queue.
+	held *answer
+	// note is the verdict for want of a Record.
+	note Verdict
+}
+
+// addressBook gives each URL one address, and spares resolving the links that every page repeats.
+type addressBook struct {
+	home   *url.URL
+	byURL  map[string]*address
+	byHref map[string]*address
+}
+
+func newAddressBook(home *url.URL) addressBook {
+	return addressBook{home: home, byURL: map[string]*address{}, byHref: map[string]*address{}}
+}
+
+// at returns u's address. The site's other scheme and its www. twin count as the site.
+func (b *addressBook) at(u *url.URL) *address {
+	onSite := weburl.SameHost(u, b.home)
+	if onSite && (u.Scheme != b.home.Scheme || u.Host != b.home.Host) {
+		moved := *u
+		moved.Scheme, moved.Host = b.home.Scheme, b.home.Host
+		u = &moved
+	}
+	key := u.String()
+	a := b.byURL[key]
+	if a == nil {
+		a = &address{url: u, key: key, onSite: onSite, kind: clue.KindOf(u)}
+		if onSite {
+			a.urlDate, _ = extract.DateInURL(u)
+		}
+		b.byURL[key] = a
+	}
+	return a
+}
+
+// resolve returns a link's address, or nil if it leads to no web page.
+func (b *addressBook) resolve(base *url.URL, href string) *address {
+	sameEverywhere := base.Host == b.home.Host && (strings.HasPrefix(href, "/") || strings.HasPrefix(href, "https://") || strings.HasPrefix(href, "http://"))
+	if a, ok := b.byHref[href]; ok && sameEverywhere {
+		return a
+	}
+	var a *address
+	if u, err := weburl.Resolve(base, href); err == nil {
+		a = b.at(u)
+	}
+	if sameEverywhere {
+		b.byHref[strings.Clone(href)] = a
+	}
+	return a
+}
+
+func (b *addressBook) byKey(key string) *address { return b.resolve(b.home, key) }
+
+// skip notes why a URL was left alone, unless a reason is known already.
+func (a *address) skip(reason Reason, detail string) {
+	if a.note.Reason == "" || a.note.Reason == NotFollowed {
+		a.note = Verdict{reason, detail}
+	}
+}

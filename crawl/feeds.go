@@ -1,0 +1,118 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/newsmap/newsmap/crawl/fetch"
+	"github.com/newsmap/newsmap/crawl/internal/clue"
+	"github.com/newsmap/newsmap/crawl/internal/feed"
+	"github.com/newsmap/newsmap/crawl/internal/order"
+	"github.com/newsmap/newsmap/extract"
+)
+
+// maxFeeds is how many of the start page's feeds are read. More tend to repeat the sections.
+const maxFeeds = 3
+
+// declareFeeds remembers the feeds that the start page declares or, failing that, links to.
+func (c *crawler) declareFeeds(feeds []link) {
+	feeds = slices.DeleteFunc(slices.Clone(feeds), func(l link) bool { return strings.Contains(l.key, "comments") })
+	isLinked := func(l link) bool { return l.Role != extract.Feed }
+	if declared := slices.DeleteFunc(slices.Clone(feeds), isLinked); len(declared) > 0 {
+		feeds = declared
+	}
+	if c.scope != nil {
+		slices.SortStableFunc(feeds, func(a, b link) int { return len(b.url.Path) - len(a.url.Path) })
+	}
+	for _, l := range feeds[:min(len(feeds), maxFeeds)] {
+		c.declare(l.address, Feed)
+	}
+}
+
+func (c *crawler) readFeeds(ctx context.Context) {
+	for _, a := range c.knownLists(Feed) {
+		response := c.download(ctx, a, fetch.MaxFeedBytes)
+		if response != nil && !c.readFeed(ctx, a, response.Body, response.Validators) {
+			c.readSitemap(ctx, a, response)
+		}
+	}
+}
+
+// download fetches a feed or a sitemap from any host. It returns nil if there is nothing new to read.
+func (c *crawler) download(ctx context.Context, a *address, maxBytes int64) *fetch.Response {
+	if a.tried || c.tally.halt != nil {
+		return nil
+	}
+	a.tried = true
+	list := c.memory.Lists[a.key]
+	response, err := c.session.Follow(ctx, fetch.Request{URL: a.url, Validators: list.Validators, MaxBytes: maxBytes})
+	c.reportProgress(a.url)
+	facts, final := faultFacts(err)
+	switch {
+	case errors.Is(err, fetch.ErrPrivateAddress):
+		facts = Facts{Fault: Refused, FaultDetail: err.Error()}
+	case err != nil && !final:
+		c.fail(ctx, a, err)
+		return nil
+	case err != nil:
+	case response.Status == http.StatusOK || response.Status == http.StatusNotModified:
+		delete(c.memory.Failing, a.key)
+		list.Absent = false
+		if response.Status == http.StatusOK {
+			return response
+		}
+		return nil
+	default:
+		facts = refusalFacts(a.url, response.Status, response.Header, nil)
+	}
+	if !a.guessed {
+		a.skip(facts.Fault, facts.FaultDetail)
+	}
+	list.Absent, list.Read = true, c.started
+	return nil
+}
+
+// readFeed goes through a feed's items, and reports whether body is one.
+func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validators fetch.Validators) bool {
+	parsed, err := feed.Parse(body, "")
+	if err != nil && parsed == nil {
+		return false
+	}
+	list := c.declare(a, Feed)
+	list.Kind = Feed
+	if c.feedNaming == (Naming{}) {
+		c.feedNaming = Naming{Publication: parsed.Title, Source: "the feed's title", Language: parsed.Language}
+	}
+	wholeFeedCounts := c.scope == nil || list.Configured || a.onSite && clue.Under(a.url, c.scope)
+	var stories []*address
+	for _, item := range parsed.Items {
+		story := c.book.resolve(a.url, item.Link)
+		if story == nil || item.Link == "" || story.key == c.memory.Home {
+			continue
+		}
+		c.noteFeedItem(story, item)
+		if story.onSite && (wholeFeedCounts || c.inScope(story)) {
+			stories = append(stories, story)
+		}
+	}
+	w := c.walk(ctx, stories, order.Start(&order.Habits{}))
+	c.guesses.addLeftovers(w.rest)
+	c.tally.storyLinks += len(stories)
+	if c.tally.halt == nil {
+		list.Validators, list.Read, list.Newest = validators, c.started, w.newest
+	}
+	return true
+}
+
+func (c *crawler) noteFeedItem(story *address, item feed.Item) {
+	c.noteStoryLink(link{address: story})
+	if date, ok := extract.ParseDate(item.Published); ok {
+		story.feedDate = date
+		c.profile.noteOffset(date, c.now())
+	} else if date, ok := extract.ParseDate(item.Updated); ok {
+		story.modified = date
+	}
+}

@@ -1,0 +1,176 @@
+package crawl
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/newsmap/newsmap/crawl/internal/clue"
+	"github.com/newsmap/newsmap/extract"
+)
+
+// trailKind says what the links of a trail are taken for, and what counts as a find.
+type trailKind uint8
+
+const (
+	// leftover is a story of the start page. These are tried in every run.
+	leftover trailKind = iota
+	// hubLink may be a section, and is a find if it proves to be one. These too are tried in every run.
+	hubLink
+	// listLink, a tag page for one, and storyLink are finds if they yield a new fresh article.
+	listLink
+	storyLink
+)
+
+// patience is how many tries in a row may find nothing before a trail is left.
+var patience = [...]int{leftover: 10, hubLink: 3, listLink: 2, storyLink: 2}
+
+// trail is a set of look-alike links that are tried for as long as they pay.
+type trail struct {
+	kind     trailKind
+	leads    []*address
+	depth    int
+	patience int
+	misses   int
+}
+
+// guesses are the links that may or may not lead to anything new.
+type guesses struct {
+	trails []*trail
+	byName map[string]*trail
+	// mentions counts the links to each lead: a tag that many fresh articles carry is the best one to try.
+	mentions map[*address]int
+	articles []articleWays
+	misses   int
+}
+
+// articleWays are a new article's links to lists.
+type articleWays struct {
+	article *address
+	ways    []link
+}
+
+func (g *guesses) add(name string, kind trailKind, a *address, depth int) {
+	if g.byName == nil {
+		g.byName, g.mentions = map[string]*trail{}, map[*address]int{}
+	}
+	if g.mentions[a]++; g.mentions[a] > 1 && kind >= listLink {
+		return
+	}
+	t := g.byName[name]
+	if t == nil {
+		t = &trail{kind: kind, depth: depth, patience: patience[kind]}
+		g.byName[name] = t
+		g.trails = append(g.trails, t)
+	}
+	t.leads = append(t.leads, a)
+	a.skip(NotFollowed, "links like it led to nothing new")
+}
+
+func (g *guesses) addLeftovers(stories []*address) {
+	name := "leftovers " + strconv.Itoa(len(g.trails))
+	for _, a := range stories {
+		if a.onSite {
+			g.add(name, leftover, a, 0)
+		}
+	}
+}
+
+func (g *guesses) addList(way link, kind trailKind, depth int) {
+	g.add(strconv.Itoa(int(kind))+clue.Shape(way.url), kind, way.address, depth)
+}
+
+func (g *guesses) addStory(a *address, region extract.Region) {
+	g.add("stories "+strconv.Itoa(int(region)), storyLink, a, 0)
+}
+
+// explore follows the trails until none pays any more.
+func (c *crawler) explore(ctx context.Context) {
+	for c.tally.halt == nil {
+		c.seekMissingSections()
+		open := slices.DeleteFunc(slices.Clone(c.guesses.trails), func(t *trail) bool { return !c.isOpen(t) })
+		if len(open) == 0 {
+			return
+		}
+		t := slices.MinFunc(open, func(a, b *trail) int { return int(a.kind) - int(b.kind) })
+		if t.kind == listLink {
+			slices.SortStableFunc(t.leads, func(a, b *address) int { return c.guesses.mentions[b] - c.guesses.mentions[a] })
+		}
+		c.followTrail(ctx, t)
+	}
+}
+
+// seekMissingSections takes up the links of new articles that no section shows, since one of them is likely to be its section.
+func (c *crawler) seekMissingSections() {
+	for _, article := range c.guesses.articles {
+		for _, way := range article.ways {
+			if !article.article.covered && way.kind == clue.Unknown && !way.isTaxonomy() && way.Role == extract.Plain {
+				c.guesses.addList(way, hubLink, maxDepth-1)
+			}
+		}
+	}
+	c.guesses.articles = nil
+}
+
+func (c *crawler) isOpen(t *trail) bool {
+	const leastMisses = 12
+	if len(t.leads) == 0 || t.misses >= t.patience {
+		return false
+	}
+	// All guesses together may waste only so much, however many trails there are.
+	affordable := c.guesses.misses < leastMisses+c.tally.fresh/10
+	return t.kind == leftover || affordable && (t.kind == hubLink || c.exploring)
+}
+
+func (c *crawler) followTrail(ctx context.Context, t *trail) {
+	const mostPatience = 32
+	for c.isOpen(t) && c.tally.halt == nil {
+		a := t.leads[0]
+		t.leads = t.leads[1:]
+		requests := c.session.Requests()
+		switch found := c.try(ctx, t, a); {
+		case found:
+			t.misses, t.patience = 0, max(t.patience, min(2*t.patience, mostPatience))
+		case c.session.Requests() > requests && t.kind != leftover:
+			t.misses++
+			c.guesses.misses++
+		case t.kind == leftover && c.estimate(a).age != fresh && !a.presumed:
+			t.misses++
+		}
+	}
+	if t.kind == leftover && c.tally.halt == nil {
+		c.presume(t.leads)
+	}
+}
+
+// try follows one lead, and reports whether it was a find.
+func (c *crawler) try(ctx context.Context, t *trail, a *address) bool {
+	if a.tried || a.queued {
+		return false
+	}
+	fresh, lists := c.tally.fresh, len(c.memory.Lists)
+	a.guessed = t.kind != leftover
+	switch t.kind {
+	case leftover, storyLink:
+		c.tryStory(ctx, a)
+	case hubLink:
+		c.enqueue(a, &Task{Kind: Section, Depth: t.depth})
+	case listLink:
+		c.enqueue(a, &Task{Kind: Sampled, Depth: t.depth})
+	}
+	c.drain(ctx)
+	return c.tally.fresh > fresh || t.kind == hubLink && len(c.memory.Lists) > lists
+}
+
+// tryStory fetches a story unless a list has shown it to be old.
+func (c *crawler) tryStory(ctx context.Context, a *address) {
+	record := c.memory.Pages[a.key]
+	if (a.presumed || record != nil && record.Presumed) && c.estimate(a).age != fresh {
+		// The list may not be read again before this link is.
+		if a.presumed = true; record == nil {
+			c.memory.Pages[a.key] = &Record{Presumed: true, Seen: c.started}
+		}
+		return
+	}
+	c.settle(ctx, a)
+}

@@ -1,0 +1,219 @@
+// Package clue guesses what a link leads to from its address and its text.
+// Guesses only order and save requests: a fetched page speaks for itself.
+package clue
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Kind is what an address looks like.
+type Kind uint8
+
+// The kinds of address.
+const (
+	Unknown Kind = iota
+	Story
+	// Taxonomy is a tag or author page.
+	Taxonomy
+	// Archive is a list by year, month or day, or a calendar.
+	Archive
+	// Utility is search, login, legal text and the like.
+	Utility
+	Feed
+	// Asset is a file that is no web page.
+	Asset
+)
+
+const (
+	minSlugWords = 4
+	minIDDigits  = 5
+)
+
+// KindOf tells what an address looks like.
+func KindOf(u *url.URL) Kind {
+	parts := segments(u)
+	last, extension := splitName(parts)
+	query := u.Query()
+	switch {
+	case assetExtensions.has(extension):
+		return Asset
+	case feedWords.has(last) || feedWords.has(extension) || query.Has("feed"):
+		return Feed
+	case len(parts) > 0 && machineryWords.has(parts[0]) || hasKeyOf(query, actionKeys):
+		return Utility
+	case isTaxonomy(parts, query):
+		return Taxonomy
+	case isArchive(parts, query):
+		return Archive
+	case utilityWords.has(last) || machineryWords.has(last):
+		return Utility
+	case isStory(parts, query):
+		return Story
+	}
+	return Unknown
+}
+
+// segments returns a path's parts in lower case, less an index file's name.
+func segments(u *url.URL) []string {
+	parts := strings.FieldsFunc(strings.ToLower(u.Path), func(r rune) bool { return r == '/' })
+	return slices.DeleteFunc(parts, func(part string) bool { return strings.HasPrefix(part, "index.") })
+}
+
+func splitName(parts []string) (name, extension string) {
+	if len(parts) == 0 {
+		return "", ""
+	}
+	last := parts[len(parts)-1]
+	extension = path.Ext(last)
+	return strings.TrimSuffix(last, extension), strings.TrimPrefix(extension, ".")
+}
+
+func hasKeyOf(query url.Values, keys wordList) bool {
+	for key := range query {
+		if keys.has(strings.ToLower(key)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isTaxonomy(parts []string, query url.Values) bool {
+	if len(parts) >= 2 && taxonomyWords.has(parts[len(parts)-2]) || hasKeyOf(query, taxonomyWords) {
+		return true
+	}
+	// Some sites put an id between the word and the name, or a whole path in a parameter.
+	if len(parts) == 3 && taxonomyWords.has(parts[0]) && (isNumber(parts[1]) || isNumber(parts[2])) {
+		return true
+	}
+	for _, values := range query {
+		if word, _, ok := strings.Cut(values[0], "/"); ok && taxonomyWords.has(word) {
+			return true
+		}
+	}
+	name, _ := splitName(parts)
+	return taxonomyWords.has(name)
+}
+
+func isArchive(parts []string, query url.Values) bool {
+	if hasKeyOf(query, calendarKeys) || len(query.Get("m")) >= len("202601") && isYear(query.Get("m")[:4]) {
+		return true
+	}
+	if len(parts) == 0 {
+		return false
+	}
+	name, _ := splitName(parts)
+	numbers := append(slices.Clone(parts[:len(parts)-1]), strings.FieldsFunc(name, isSeparator)...)
+	for back := 1; back <= min(3, len(numbers)); back++ {
+		number := numbers[len(numbers)-back]
+		if isYear(number) {
+			// A year that ends a slug is part of a title.
+			return len(numbers)-back < len(parts)
+		}
+		if !isNumber(number) || len(number) > 2 {
+			break
+		}
+	}
+	return false
+}
+
+func isStory(parts []string, query url.Values) bool {
+	for i, part := range parts {
+		nearEnd := i >= len(parts)-2
+		if nearEnd && (len(strings.FieldsFunc(part, isSeparator)) >= minSlugWords || holdsID(part)) {
+			return true
+		}
+		if isYear(part) && i+2 < len(parts) && isNumber(parts[i+1]) {
+			return true
+		}
+	}
+	for _, values := range query {
+		if holdsID(values[0]) {
+			return true
+		}
+	}
+	return false
+}
+
+func holdsID(text string) bool {
+	return slices.ContainsFunc(digitRuns(text), func(run string) bool { return len(run) >= minIDDigits })
+}
+
+func digitRuns(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '+' || r == ' ' }
+
+func isNumber(text string) bool {
+	return text != "" && strings.Trim(text, "0123456789") == ""
+}
+
+func isYear(text string) bool {
+	return len(text) == 4 && isNumber(text) && text >= "1990" && text < "2100"
+}
+
+// Shape is an address with its particulars left out, so that pages of one
+// template share it: /tag/ferry and /tag/tram are both "/tag/*".
+func Shape(u *url.URL) string {
+	parts := segments(u)
+	for i, part := range parts {
+		if i == len(parts)-1 && u.RawQuery == "" || i > 0 || isNumber(part) {
+			parts[i] = "*"
+		}
+	}
+	keys := make([]string, 0, 4)
+	for key := range u.Query() {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return "/" + strings.Join(parts, "/") + "?" + strings.Join(keys, "&")
+}
+
+// Under reports whether u is parent or lies below it: in its folder, with its parameters.
+func Under(u, parent *url.URL) bool {
+	folder := parent.Path
+	if name := path.Base(folder); strings.HasPrefix(name, "index.") {
+		folder = path.Dir(folder)
+	} else if !strings.HasSuffix(folder, "/") {
+		folder = strings.TrimSuffix(folder, path.Ext(name))
+	}
+	rest, ok := strings.CutPrefix(u.Path, strings.TrimSuffix(folder, "/"))
+	if !ok || rest != "" && rest[0] != '/' && rest[0] != '.' {
+		return false
+	}
+	if parent.RawQuery == "" {
+		return true
+	}
+	query := u.Query()
+	for key, values := range parent.Query() {
+		if value := query.Get(key); value != values[0] && !strings.HasPrefix(value, values[0]+"/") {
+			return false
+		}
+	}
+	return true
+}
+
+// Wordiness counts the words of a link's text. In scripts written without
+// spaces, a few characters stand for a word.
+func Wordiness(text string) int {
+	words, unspaced := 0, 0
+	for word := range strings.FieldsSeq(text) {
+		letters := 0
+		for _, r := range word {
+			switch {
+			case r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+				unspaced += 2
+			case r >= 0x0E00 && unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+				unspaced++
+			case unicode.IsLetter(r):
+				letters++
+			}
+		}
+		words += min(letters, 1)
+	}
+	return words + unspaced/5
+}

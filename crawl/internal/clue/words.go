@@ -1,0 +1,64 @@
+package clue
+
+import (
+	"strings"
+	"sync"
+)
+
+// wordList is a set of words, built on first use.
+type wordList func() map[string]bool
+
+func words(list string) wordList {
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for word := range strings.FieldsSeq(list) {
+			set[word] = true
+		}
+		return set
+	})
+}
+
+func (w wordList) has(word string) bool { return w()[word] }
+
+var (
+	assetExtensions = words(`jpg jpeg png gif webp avif svg ico bmp tif tiff pdf doc docx xls xlsx ppt pptx odt csv ics vcf
+		zip gz rar 7z exe dmg apk epub mp3 m4a ogg wav mp4 m4v mov avi webm m3u8 css js woff woff2 ttf`)
+
+	feedWords = words(`feed rss rss2 atom xml rdf`)
+
+	taxonomyWords = words(`tag tags tagged topic topics keyword keywords label labels hashtag term
+		author authors by byline writer writers journalist journalists contributor contributors profile profiles staff people person user users
+		autor autoren autori autore autores autorzy auteur auteurs redaktor redakteur forfatter forfattare kirjoittaja szerzo yazar yazarlar avtor penulis
+		thema themen schlagwort schlagworte stichwort tema temas temata temat tematy sujet sujets mot-cle mots-cles etiquette etiqueta etiquetas
+		argomento argomenti onderwerp trefwoord stitek stitky tagi tagy cimke etiket eticheta emne amne aihe avainsana teg tegi topik
+		тег теги тема автор`)
+
+	// machineryWords name parts of a site below which no news stands.
+	machineryWords = words(`search suche recherche buscar busca busqueda ricerca cerca zoeken szukaj hledani hledat vyhledavani kereses arama sok haku poisk
+		login logout signin sign-in signup sign-up register account my-account auth oauth sso cart checkout
+		admin wp-admin wp-login wp-login.php wp-json xmlrpc cdn-cgi anmelden connexion prihlaseni registrace`)
+
+	// utilityWords name single pages that hold no news.
+	utilityWords = words(`about about-us contact contact-us contacts privacy privacy-policy terms terms-of-use terms-of-service terms-and-conditions
+		cookies cookie-policy legal disclaimer imprint accessibility advertise advertising subscribe subscription subscriptions donate faq help print share
+		impressum datenschutz datenschutzerklaerung agb kontakt ueber-uns uber-uns mediadaten abo abonnement mentions-legales cgu cgv a-propos qui-sommes-nous
+		contacto contato contatti aviso-legal privacidad privacidade quienes-somos chi-siamo over-ons colofon om-oss o-nas kontakty inzerce predplatne regulamin kunye iletisim`)
+
+	// actionKeys are parameters that search, or act on a page rather than name one.
+	actionKeys = words(`q query search searchword replytocom share print redirect_to redirect returnurl add-to-cart ical`)
+
+	calendarKeys = words(`year month monthnum week day date calendar`)
+
+	pageKeys = words(`page paged pg p pagenum pageno page_no pagenumber pn offset start from skip limitstart cursor before after older
+		seite pagina strana stranka strona oldal sayfa sida side sivu halaman trang stranica`)
+
+	// onwardWords label the control that leads to older stories.
+	onwardWords = words(`next older earlier more weiter nächste ältere mehr suivant suivante suivants anciens siguiente siguientes antiguas antiguos más
+		próxima próximo seguinte antigas mais successiva successivo successivi avanti vecchi volgende oudere meer další starší ďalšie ďalšia staršie
+		następna następne dalej starsze więcej következő régebbi următoarea următor sljedeća sledeća starije naslednja nästa äldre neste næste eldre ældre
+		seuraava vanhemmat järgmine kitas nākamā sonraki eski далее дальше следующая вперёд вперед ещё еще далі наступна следваща επόμενη επόμενο
+		التالي التالية المزيد الأقدم بعدی اگلا הבא अगला आगे पुराने পরবর্তী அடுத்து selanjutnya berikutnya seterusnya tiếp sau ถัดไป 다음 더보기`)
+
+	// onwardSigns are looked for anywhere in a label: arrows, and words of scripts without spaces.
+	onwardSigns = []string{"次", "下一", "下页", "下頁", "更多", "もっと", "过去", "過去", "›", "»", "→", ">", "❯", "▶", "►", "⟩"}
+)

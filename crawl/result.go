@@ -1,0 +1,102 @@
+package crawl
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// Page is the verdict on one URL.
+type Page struct {
+	URL string
+	Verdict
+	// Facts is zero for a URL that was never fetched.
+	Facts Facts
+	// News is set for every dated page, listed or not.
+	News *sitemap.News
+	// Kept reports whether an expired article stays in the sitemap as a plain URL.
+	Kept bool
+}
+
+// Result is what a run found.
+type Result struct {
+	// Home is where the start URL led.
+	Home *url.URL
+	// Pages holds every URL that is in the sitemap or that the run looked at, sorted by URL.
+	Pages    []Page
+	Requests int
+	// Memory is for the next run. Its Profile has the site's name, language and zone.
+	Memory *Memory
+	// Incomplete is why work is left for the next run, or nil.
+	Incomplete error
+}
+
+// Entries are the sitemap's.
+func (r *Result) Entries() []sitemap.Entry {
+	var entries []sitemap.Entry
+	for _, page := range r.Pages {
+		switch {
+		case page.Listed():
+			entries = append(entries, sitemap.Entry{Loc: page.URL, News: page.News})
+		case page.Kept:
+			entries = append(entries, sitemap.Entry{Loc: page.URL})
+		}
+	}
+	return entries
+}
+
+// Skipped counts the URLs left out, by reason.
+func (r *Result) Skipped() map[Reason]int {
+	counts := map[Reason]int{}
+	for _, page := range r.Pages {
+		if !page.Listed() {
+			counts[page.Reason]++
+		}
+	}
+	return counts
+}
+
+func (c *crawler) result() *Result {
+	c.keepRobots()
+	c.profile.settle(c.memory.Pages, c.feedNaming, c.book.home.Hostname())
+	result := &Result{Home: c.book.home, Requests: c.session.Requests(), Memory: c.memory, Incomplete: c.tally.halt}
+	if failures := c.tally.failures; result.Incomplete == nil && len(failures) > 0 {
+		result.Incomplete = &FailedPagesError{Count: len(failures), First: failures[0]}
+	}
+	for key, record := range c.memory.Pages {
+		if c.watched(record) || c.keptExpired(record) {
+			c.book.byKey(key)
+		}
+	}
+	for _, a := range c.book.byURL {
+		if page, ok := c.pageAt(a); ok {
+			result.Pages = append(result.Pages, page)
+		}
+	}
+	slices.SortFunc(result.Pages, func(a, b Page) int { return strings.Compare(a.URL, b.URL) })
+	return result
+}
+
+func (c *crawler) pageAt(a *address) (Page, bool) {
+	record := c.memory.Pages[a.key]
+	switch {
+	case !a.onSite && a.note.Reason == "":
+		return Page{}, false
+	case record != nil && record.Presumed && a.note.Reason == "":
+		return Page{URL: a.key, Verdict: Verdict{Old, "it stood below old stories in a list"}}, true
+	case record == nil || record.Presumed:
+		if a.note.Reason == "" && a.queued && c.tally.halt != nil {
+			a.note = Verdict{Unvisited, c.tally.halt.Error()}
+		}
+		if excluded := c.judgeExclusion(a.url); a.note.Reason == NotFollowed && !excluded.Listed() {
+			a.note = excluded
+		}
+		return Page{URL: a.key, Verdict: a.note}, a.note.Reason != ""
+	}
+	page := c.judge(a.url, record.Facts, c.now())
+	record.Listed = record.Listed || page.Listed()
+	page.Kept = page.Reason == Old && c.keptExpired(record)
+	return page, true
+}

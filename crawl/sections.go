@@ -1,0 +1,190 @@
+package crawl
+
+import (
+	"slices"
+
+	"github.com/newsmap/newsmap/crawl/internal/clue"
+	"github.com/newsmap/newsmap/extract"
+)
+
+const (
+	// maxDepth is how many lists may lie between the start page and a section.
+	maxDepth = 4
+	// maxSections bounds a site whose menus make up addresses without end.
+	maxSections = 1000
+	// More look-alike links than these, outside menus and inside them, are a cloud of tags rather than sections.
+	maxAlike, maxAlikeInMenu = 16, 150
+)
+
+// offerWays decides, for each link of a list's first page that is no story,
+// whether it is a section, a guess, or not worth a request.
+func (c *crawler) offerWays(page *listPage) {
+	ways := c.openWays(page.survey)
+	alike := map[string]int{}
+	for _, way := range ways {
+		alike[clue.Shape(way.url)]++
+	}
+	depth := page.task.Depth + 1
+	for _, way := range ways {
+		switch {
+		case depth > maxDepth || len(c.memory.Lists)+len(c.queue) > maxSections:
+			way.skip(NotFollowed, "too far from the start page")
+		case c.isSection(page, way, alike[clue.Shape(way.url)]):
+			c.enqueue(way.address, &Task{Kind: Section, Depth: depth})
+		case len(page.own) == 0 && !way.isTaxonomy() && way.kind == clue.Unknown:
+			c.guesses.addList(way, hubLink, depth)
+		default:
+			c.guesses.addList(way, listLink, depth)
+		}
+	}
+	if len(page.own) == 0 && page.task.Kind == Section {
+		// A section that a script fills may still have a feed of its own.
+		for _, feed := range page.feeds {
+			if feed.Role == extract.Feed && clue.Under(feed.url, page.url) {
+				c.declare(feed.address, Feed)
+			}
+		}
+	}
+}
+
+// openWays are the links that might lead to a list which is not yet known. Those of a menu come first.
+func (c *crawler) openWays(s survey) []link {
+	ways := slices.Clone(s.ways)
+	slices.SortStableFunc(ways, func(a, b link) int { return b.menuRank() - a.menuRank() })
+	seen := map[*address]bool{}
+	return slices.DeleteFunc(ways, func(way link) bool {
+		if list := c.memory.Lists[way.key]; list != nil {
+			list.Linked = c.started
+			return true
+		}
+		record := c.memory.Pages[way.key]
+		if record != nil {
+			record.Seen = c.started
+		}
+		if seen[way.address] || way.queued || way.tried || way.story || !c.due(record) {
+			return true
+		}
+		seen[way.address] = true
+		why := c.whyNoList(way)
+		if why != "" {
+			way.skip(NotFollowed, why)
+		}
+		return why != ""
+	})
+}
+
+func (l link) menuRank() int {
+	if l.Region == extract.Menu {
+		return 1
+	}
+	return 0
+}
+
+func (c *crawler) whyNoList(way link) string {
+	switch {
+	case !c.inScope(way.address):
+		return "outside the start URL's path"
+	case way.kind == clue.Asset:
+		return "not a web page"
+	case way.kind == clue.Utility:
+		return "a page of a kind that holds no news"
+	case way.kind == clue.Archive && c.estimate(way.address).age != fresh:
+		return "an archive or a calendar"
+	case way.Region == extract.Pager:
+		return "a page control"
+	case c.belongsToStory(way.address):
+		return "a part of a story"
+	}
+	return ""
+}
+
+// belongsToStory reports whether an address is a story's with something added, as its comments or its print view are.
+func (c *crawler) belongsToStory(a *address) bool {
+	key := a.key
+	for cut := len(key) - 2; cut > len(originOf(a.url)); cut-- {
+		if key[cut] == '/' || key[cut] == '?' || key[cut] == '&' {
+			for _, parent := range []*address{c.book.byURL[key[:cut]], c.book.byURL[key[:cut+1]]} {
+				if parent != nil && parent.story && !parent.queued && c.memory.Lists[parent.key] == nil {
+					return true
+				}
+			}
+			return false
+		}
+	}
+	return false
+}
+
+func (l link) isTaxonomy() bool { return l.kind == clue.Taxonomy || l.Role == extract.Taxonomy }
+
+// isSection reports whether a link on a list is to be read for certain. alike counts the page's links of its shape.
+func (c *crawler) isSection(page *listPage, way link, alike int) bool {
+	onStart := page.task.Kind == StartPage
+	switch {
+	case way.kind == clue.Archive:
+		return false
+	case way.Role == extract.Translation:
+		return onStart
+	case way.Region == extract.Menu && way.isTaxonomy():
+		return onStart && alike <= 2*maxAlike // some sites keep their sections as tags
+	case way.isTaxonomy():
+		return false
+	case way.Region == extract.Menu:
+		return alike <= maxAlikeInMenu
+	case onStart:
+		return alike <= maxAlike || way.kind == clue.Unknown && len(page.own) == 0
+	}
+	child := way.url.Path != page.url.Path && clue.Under(way.url, page.url)
+	return len(page.own) > 0 && (child && alike <= maxAlikeInMenu || c.layout.sectionShapes[clue.Shape(way.url)] && alike <= maxAlike)
+}
+
+// offerSideStories deals with the stories in a list's sidebars.
+func (c *crawler) offerSideStories(page *listPage) {
+	for _, group := range page.side {
+		stories := slices.DeleteFunc(slices.Clone(group.stories), func(a *address) bool { return !c.inScope(a) })
+		if page.task.Kind == StartPage {
+			c.tally.storyLinks += len(stories)
+			c.guesses.addLeftovers(stories)
+		} else {
+			c.offerStories(stories, group.region)
+		}
+	}
+}
+
+// offerStories queues the stories that a hint calls fresh. The others become guesses.
+func (c *crawler) offerStories(stories []*address, region extract.Region) {
+	for _, a := range stories {
+		if a.queued || a.tried || !c.inScope(a) || c.memory.Pages[a.key] != nil || c.belongsToStory(a) {
+			continue
+		}
+		switch e := c.estimate(a); e.age {
+		case fresh:
+			c.enqueue(a, &Task{FeedDate: a.feedDate})
+		case old:
+			a.passOver(e)
+		default:
+			c.guesses.addStory(a, region)
+		}
+	}
+}
+
+// learnFromArticle takes up the links of a fresh article.
+func (c *crawler) learnFromArticle(a *address, page *extract.Page) {
+	if record := c.memory.Pages[a.key]; !a.isNew || record == nil || c.isOld(record) {
+		return
+	}
+	a.story = true
+	s := c.survey(a, page)
+	for _, group := range s.groups() {
+		c.layout.onArticles[group.signature()] = true
+		c.offerStories(group.stories, group.region)
+	}
+	ways := c.openWays(s)
+	for _, way := range ways {
+		if way.Role == extract.Translation || way.Role == extract.NextPage {
+			c.guesses.addStory(way.address, extract.Pager)
+		} else {
+			c.guesses.addList(way, listLink, maxDepth-1)
+		}
+	}
+	c.guesses.articles = append(c.guesses.articles, articleWays{a, ways[:min(len(ways), maxAlike)]})
+}

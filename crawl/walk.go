@@ -1,0 +1,122 @@
+package crawl
+
+import (
+	"context"
+	"time"
+
+	"github.com/newsmap/newsmap/crawl/internal/order"
+)
+
+// maxBlanks is how many links in a row may turn out to be no dated story before a list is left.
+const maxBlanks = 12
+
+// walked is the outcome of going down one group of stories.
+type walked struct {
+	*order.Walk
+	// rest are the stories below the point where the group turned old.
+	rest []*address
+	// last is the lowest story whose date is known.
+	last   *address
+	newest time.Time
+	fresh  int
+}
+
+// walk goes down a group of stories and fetches them until it turns old.
+func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.Walk) walked {
+	w := walked{Walk: progress}
+	latestBelow := c.latestBelow(stories)
+	var doubted []*address
+	blanks := 0
+	for i, a := range stories {
+		if c.tally.halt != nil || blanks >= maxBlanks || w.Turned() && !c.freshBelow(ctx, w, latestBelow[i], stories[i:]) {
+			w.rest = stories[i:]
+			break
+		}
+		e := c.settle(ctx, a)
+		switch {
+		case e.age == unknownAge && a.onSite && a.note.Reason == "":
+			blanks++
+		case e.age == fresh:
+			// A story above a fresh one may be an early draft that has only now gone out.
+			for _, early := range doubted {
+				c.visitStory(ctx, early)
+			}
+			doubted, blanks = nil, 0
+			w.fresh++
+		case e.hint.kind == urlHint || e.hint.kind == modifiedHint:
+			doubted = append(doubted, a)
+		}
+		if e.age != unknownAge {
+			w.Add(e.span, e.age == old)
+			w.last, w.newest = a, later(w.newest, e.span.From)
+		}
+	}
+	return w
+}
+
+// settle finds out how old a story is, by a request if need be.
+func (c *crawler) settle(ctx context.Context, a *address) estimate {
+	if !a.onSite {
+		return estimate{}
+	}
+	if e := c.estimate(a); c.believes(e) {
+		a.passOver(e)
+		return e
+	}
+	// Watched stories are rechecked last, so that new ones come first.
+	if record := c.memory.Pages[a.key]; record == nil || !record.Listed || record.Redate {
+		c.visitStory(ctx, a)
+	}
+	if e := c.estimate(a); !e.hinted() || e.age != unknownAge {
+		return e
+	}
+	return estimate{}
+}
+
+// latestBelow gives, for each place in a group, the latest span known at or below it.
+func (c *crawler) latestBelow(stories []*address) []order.Span {
+	latest := make([]order.Span, len(stories)+1)
+	for i := len(stories) - 1; i >= 0; i-- {
+		latest[i] = latest[i+1]
+		if e := c.estimate(stories[i]); e.span.From.After(latest[i].From) {
+			latest[i] = e.span
+		}
+	}
+	return latest
+}
+
+// freshBelow looks for signs that a group which seems to have turned old has not.
+func (c *crawler) freshBelow(ctx context.Context, w walked, latest order.Span, rest []*address) bool {
+	if latest.After(w.Last()) || !c.expired(latest.From, c.now()) {
+		return true
+	}
+	if w.SawFresh() {
+		return false
+	}
+	// The old stories so far may all be pinned. If so, the page's last story is likely to be newer.
+	foot := c.settle(ctx, rest[len(rest)-1])
+	return foot.age == fresh || foot.span.After(w.Last())
+}
+
+// presume takes the stories below a list's turning point for old.
+func (c *crawler) presume(rest []*address) {
+	for _, a := range rest {
+		switch e := c.estimate(a); {
+		case !a.onSite:
+		case c.tally.halt != nil && e.age != old:
+			a.skip(Unvisited, c.tally.halt.Error())
+		case e.hinted() && e.age == old:
+			a.passOver(e)
+		default:
+			a.presumed = true
+			a.skip(Old, "it stands below old stories in a list")
+		}
+	}
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
