@@ -2,8 +2,14 @@ package xmlscan
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 )
+
+var declarationForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^<\?xml\s+version\s*=\s*.1\.\d+.(\s+encoding\s*=\s*.[A-Za-z][\w.-]*.)?(\s+standalone\s*=\s*.(yes|no).)?\s*\?>$`)
+})
 
 func (s *Scanner) comment() {
 	s.Kind = Misc
@@ -19,6 +25,9 @@ func (s *Scanner) instruction() error {
 	target, at := s.name(len("<?"))
 	end := len(s.raw) - len("?>")
 	if !strings.EqualFold(target.Written, "xml") {
+		if at < end && s.skipSpace(at, end) == at {
+			s.fault(at, "a processing instruction lacks a space after its name")
+		}
 		s.decode(at, end, verbatim)
 		return nil
 	}
@@ -29,8 +38,8 @@ func (s *Scanner) instruction() error {
 	switch {
 	case len(s.open) > 0:
 		s.fault(0, "an XML declaration stands inside the document")
-	case target.Written != "xml" || len(s.Attrs) == 0 || s.Attrs[0].Name.Written != "version" || !strings.HasPrefix(s.Attrs[0].Value, "1."):
-		s.fault(0, `the XML declaration does not start with <?xml version="1.0"`)
+	case !declarationForm().Match(s.raw):
+		s.fault(0, `the XML declaration is not of the form <?xml version="1.0" encoding="UTF-8"?>`)
 	}
 	return nil
 }
