@@ -108,12 +108,12 @@ func (b *bench) wantStories(result *crawl.Result, stories []crawltest.Story) {
 		}
 		news := page.News
 		if news.Title != story.Title || !news.Published.Time.Equal(story.Published) || news.Language != story.Language || news.Publication != b.Name() {
-			b.t.Fatalf("got %+v, want %+v of %s", *news, story, b.Name())
+			b.t.Fatalf("got %+v, want %+v of %s", news, story, b.Name())
 		}
 	}
 	for _, page := range pages {
 		if page.Listed() {
-			b.t.Fatalf("%s does not belong: %+v", page.URL, *page.News)
+			b.t.Fatalf("%s does not belong: %+v", page.URL, page.News)
 		}
 	}
 }

@@ -1,10 +1,12 @@
 package crawl
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -14,8 +16,8 @@ type Page struct {
 	Verdict
 	// Facts is zero for a URL that was never fetched.
 	Facts Facts
-	// News is set for every dated page, listed or not.
-	News *sitemap.News
+	// News is what the page's entry holds, or would if it were listed. What the page lacks is zero.
+	News sitemap.News
 	// Kept reports whether an expired article stays in the sitemap as a plain URL.
 	Kept bool
 }
@@ -39,7 +41,7 @@ func (r *Result) Entries() []sitemap.Entry {
 	for _, page := range r.Pages {
 		switch {
 		case page.Listed():
-			entries = append(entries, sitemap.Entry{Loc: page.URL, News: page.News})
+			entries = append(entries, sitemap.Entry{Loc: page.URL, News: &page.News})
 		case page.Kept:
 			entries = append(entries, sitemap.Entry{Loc: page.URL})
 		}
@@ -53,6 +55,20 @@ func (r *Result) Skipped() map[Reason]int {
 	for _, page := range r.Pages {
 		if !page.Listed() {
 			counts[page.Reason]++
+		}
+	}
+	return counts
+}
+
+// SiblingHosts counts, by host, the articles that were left out for being on another host of the site's domain.
+func (r *Result) SiblingHosts() map[string]int {
+	counts := map[string]int{}
+	for _, page := range r.Pages {
+		if page.Reason != OtherHost {
+			continue
+		}
+		if at, err := url.Parse(cmp.Or(page.Facts.Redirect, page.Facts.Canonical, page.URL)); err == nil && weburl.Siblings(at, r.Home) {
+			counts[at.Host]++
 		}
 	}
 	return counts

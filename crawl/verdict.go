@@ -46,27 +46,27 @@ func (r rules) judge(at *url.URL, facts Facts, now time.Time) Page {
 		judgeAnswer(at, facts),
 		r.judgeAddress(at),
 		judgeDirectives(facts, now),
-		r.judgeAge(page.News, facts, now),
+		r.judgeAge(page.News.Published, facts, now),
 	)
 	if page.Listed() && at != nil {
-		if err := (sitemap.Entry{Loc: page.URL, News: page.News}).Validate(); err != nil {
+		if err := (sitemap.Entry{Loc: page.URL, News: &page.News}).Validate(); err != nil {
 			page.Verdict = Verdict{InvalidEntry, err.Error()}
 		}
 	}
 	return page
 }
 
-// news is the entry that a dated article would have, whatever its age.
-func (r rules) news(facts Facts) *sitemap.News {
-	if facts.Published.IsZero() {
-		return nil
-	}
-	return &sitemap.News{
+// news is the entry that a page would have, whatever its age.
+func (r rules) news(facts Facts) sitemap.News {
+	news := sitemap.News{
 		Publication: sitemap.PublicationName(cmp.Or(r.site.Publication, r.profile.Publication, facts.Publication)),
 		Language:    firstLanguage(r.site.Language, facts.Language, r.profile.Language),
-		Published:   r.listedDate(facts.Published, facts.Found),
 		Title:       facts.Title,
 	}
+	if !facts.Published.IsZero() {
+		news.Published = r.listedDate(facts.Published, facts.Found)
+	}
+	return news
 }
 
 func firstLanguage(tags ...string) string {
@@ -137,11 +137,10 @@ func judgeDirectives(facts Facts, now time.Time) Verdict {
 	return Verdict{}
 }
 
-func (r rules) judgeAge(news *sitemap.News, facts Facts, now time.Time) Verdict {
-	if news == nil {
+func (r rules) judgeAge(published sitemap.Date, facts Facts, now time.Time) Verdict {
+	if facts.Published.IsZero() {
 		return Verdict{Undated, "the page gives no publication date"}
 	}
-	published := news.Published
 	switch {
 	case r.expired(published.Time, now):
 		return Verdict{Old, "published " + published.String()}

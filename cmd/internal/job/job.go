@@ -1,0 +1,176 @@
+// Package job is one run of one site: it takes the site's lock, reads its
+// state, crawls, writes and uploads the sitemap, stores the state, and tells
+// someone if the site's health has changed.
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/cmd/internal/publish"
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/crawl/fetch"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// MaxParallel is how many sites run at once.
+const MaxParallel = 128
+
+// ErrRunning means that another process is at work on the same site and output.
+var ErrRunning = errors.New("another run of this site is still going")
+
+// Runner runs sites. It is safe for concurrent use.
+type Runner struct {
+	Fetcher *fetch.Fetcher
+	Now     func() time.Time
+	// Force replaces files that newsmap did not write.
+	Force bool
+	// Stdout takes the sitemap of a site whose out is "-".
+	Stdout io.Writer
+	// Progress, if set, is called after each request.
+	Progress func(config.Site, crawl.Progress)
+}
+
+// run is one run of one site.
+type run struct {
+	*Runner
+	site    config.Site
+	store   *store // nil in a preview
+	state   state
+	outcome Outcome
+}
+
+// RunAll runs sites side by side. done is called as each ends, from that site's goroutine.
+func (r *Runner) RunAll(ctx context.Context, sites []config.Site, done func(index int, outcome Outcome)) {
+	var group errgroup.Group
+	group.SetLimit(MaxParallel)
+	for i, site := range sites {
+		group.Go(func() error {
+			done(i, r.Run(ctx, site))
+			return nil
+		})
+	}
+	_ = group.Wait() // no site's failure is another's
+}
+
+// Run brings a site's sitemap up to date. Whatever goes wrong is in the outcome.
+func (r *Runner) Run(ctx context.Context, site config.Site) Outcome {
+	began := time.Now()
+	j := &run{Runner: r, site: site, outcome: Outcome{Site: site, Status: OK}}
+	j.guarded(ctx)
+	j.outcome.Elapsed = time.Since(began)
+	return j.outcome
+}
+
+// guarded keeps a fault of ours on one site's pages from ending the runs of all the others.
+func (j *run) guarded(ctx context.Context) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			j.outcome.report(Failed, fmt.Errorf("internal error, please report it: %v", fault))
+		}
+	}()
+	if IsPreview(j.site) {
+		j.outcome.warn(fmt.Sprintf("this is a preview of %v; Google takes only the last 48 hours", j.site.Window))
+		j.state.Crawl = &crawl.Memory{}
+		j.refresh(ctx)
+		return
+	}
+	j.withState(ctx)
+}
+
+// IsPreview reports whether a site's window is wider than Google's.
+func IsPreview(site config.Site) bool { return site.Window > sitemap.Window }
+
+func (j *run) withState(ctx context.Context) {
+	j.store = storeFor(j.site)
+	unlock, err := j.store.lock()
+	if errors.Is(err, ErrRunning) {
+		j.outcome.report(Incomplete, err)
+		return
+	}
+	if err == nil {
+		defer unlock()
+		err = j.loadState()
+	}
+	if err != nil {
+		j.outcome.report(Failed, err)
+		return
+	}
+	j.refresh(ctx)
+	j.updateHealth(ctx)
+	if err := j.store.save(&j.state); err != nil {
+		j.outcome.report(Incomplete, err)
+	}
+}
+
+// refresh crawls the site and delivers its sitemap.
+func (j *run) refresh(ctx context.Context) {
+	output, err := j.prepareOutput(ctx)
+	if err != nil {
+		j.outcome.report(Failed, err)
+		return
+	}
+	result, err := crawl.Run(ctx, j.Fetcher, CrawlSite(j.site), j.state.Crawl, j.crawlOptions())
+	j.outcome.count(result)
+	j.outcome.unreadable = err != nil
+	if err != nil && (result == nil || !j.state.HasSitemap) {
+		j.outcome.Listed = 0
+		j.outcome.report(Failed, err)
+		return
+	}
+	j.outcome.report(Incomplete, err)
+	j.outcome.report(Incomplete, result.Incomplete)
+
+	files, err := output.write(ctx, result)
+	if err != nil {
+		j.outcome.report(Failed, err)
+		return
+	}
+	j.state.HasSitemap = true
+	j.upload(ctx, files, output.extendsLiveFile(result.Home))
+}
+
+func (j *run) crawlOptions() crawl.Options {
+	opts := crawl.Options{Now: j.Now}
+	if j.Progress != nil {
+		opts.Progress = func(p crawl.Progress) { j.Progress(j.site, p) }
+	}
+	if j.store != nil {
+		// If a checkpoint cannot be stored, neither can the final state, and that is reported.
+		opts.Checkpoint = func(*crawl.Memory) { _ = j.store.save(&j.state) }
+	}
+	return opts
+}
+
+func (j *run) upload(ctx context.Context, files []sitemap.File, extendsLiveFile bool) {
+	if j.site.Publish == nil {
+		return
+	}
+	var err error
+	j.state.Upload, err = publish.Upload(ctx, j.site.Publish, files, j.state.Upload, publish.Options{Force: j.Force || extendsLiveFile})
+	if _, live := errors.AsType[*publish.CleanupError](err); live || ctx.Err() != nil {
+		j.outcome.report(Incomplete, err)
+	} else {
+		j.outcome.report(Failed, err)
+	}
+}
+
+// CrawlSite is the part of a site's settings that a crawl needs.
+func CrawlSite(site config.Site) crawl.Site {
+	delay := site.Delay
+	if delay == 0 {
+		delay = fetch.NoDelay
+	}
+	return crawl.Site{
+		URL: site.URL, Sections: site.Sections,
+		Publication: site.Publication, Language: site.Language, Timezone: site.Timezone, Selectors: site.Selectors,
+		Include: site.Include, Exclude: site.Exclude, Window: site.Window, KeepExpired: site.KeepExpired,
+		Header: site.Header, Contact: site.Contact, Delay: delay, MaxRequests: site.MaxRequests, MaxTime: site.MaxTime,
+	}
+}

@@ -1,0 +1,81 @@
+package job
+
+import (
+	"time"
+
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/crawl"
+)
+
+// Status is how a run ended.
+type Status string
+
+// The statuses, best first.
+const (
+	OK Status = "ok"
+	// Incomplete runs leave a valid sitemap that is up to date with what is known.
+	Incomplete Status = "incomplete"
+	// Failed runs leave the sitemap that Google reads as it was.
+	Failed Status = "failed"
+)
+
+// Worse returns the worse of two statuses.
+func Worse(a, b Status) Status {
+	if a == Failed || b == OK {
+		return a
+	}
+	return b
+}
+
+// Outcome is the result of one run of one site. Its error and warnings hold no secrets.
+type Outcome struct {
+	Site   config.Site
+	Status Status
+	// Err is the first cause of the status. It is nil for OK.
+	Err      error
+	Warnings []string
+
+	// Files are the sitemap's paths, the main one last. Changed reports whether any was written.
+	Files   []string
+	Changed bool
+
+	Listed   int
+	Requests int
+	Skipped  map[crawl.Reason]int
+	Profile  crawl.Profile
+	Health   Health
+	Elapsed  time.Duration
+	// Crawl has the verdict on every URL, and is large. It is nil if the run ended before the crawl.
+	Crawl *crawl.Result
+
+	unreadable bool
+}
+
+// report makes err the cause of a status, if it is an error. A lesser problem becomes a warning.
+func (o *Outcome) report(status Status, err error) {
+	if err == nil {
+		return
+	}
+	err = o.Site.Secrets.RedactError(err)
+	if Worse(o.Status, status) != o.Status {
+		o.Status, o.Err, err = status, err, o.Err
+	}
+	if err != nil && err.Error() != o.Err.Error() {
+		o.warn(err.Error())
+	}
+}
+
+func (o *Outcome) warn(text string) { o.Warnings = append(o.Warnings, o.Site.Secrets.Redact(text)) }
+
+func (o *Outcome) count(result *crawl.Result) {
+	if result == nil {
+		return
+	}
+	o.Crawl, o.Skipped, o.Profile = result, result.Skipped(), result.Memory.Profile
+	o.Requests += result.Requests
+	for _, page := range result.Pages {
+		if page.Listed() {
+			o.Listed++
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/crawl/weburl"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// ErrIndexOnStdout means that the sitemap takes several files, and out is "-".
+var ErrIndexOnStdout = errors.New("the sitemap needs an index and parts, which standard output cannot hold")
+
+// output is where a run's sitemap goes, and what it is added to.
+type output struct {
+	*run
+	source *source // nil unless the site extends a general sitemap
+}
+
+// prepareOutput finds out, before the site is troubled, whether the sitemap can be delivered.
+func (j *run) prepareOutput(ctx context.Context) (*output, error) {
+	o := &output{run: j}
+	if j.site.Extend != "" {
+		o.source = newSource(j)
+		if err := o.source.read(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if j.site.Out == config.Stdout || o.mayReplace() {
+		return o, nil
+	}
+	return o, sitemap.CheckReplaceable(j.site.Out)
+}
+
+// inPlace reports whether the sitemap to extend is the very file that is written.
+func (o *output) inPlace() bool {
+	return o.source != nil && (o.source.isFile(o.site.Out) || o.extendsLiveFile(o.site.URL) && o.source.standsFor(o.site.Out))
+}
+
+func (o *output) mayReplace() bool { return o.Force || o.inPlace() }
+
+// extendsLiveFile reports whether the sitemap to extend is the one at the address where ours will be.
+func (o *output) extendsLiveFile(home *url.URL) bool {
+	if o.source == nil || o.source.url == nil {
+		return false
+	}
+	public := PublicURL(o.site, home)
+	return weburl.SameHost(o.source.url, public) && o.source.url.RequestURI() == public.RequestURI()
+}
+
+// PublicURL is where Google reads a site's sitemap. home is where its start URL led.
+func PublicURL(site config.Site, home *url.URL) *url.URL {
+	if site.PublicURL != nil {
+		return site.PublicURL
+	}
+	return &url.URL{Scheme: home.Scheme, Host: home.Host, Path: "/" + mainName(site)}
+}
+
+func mainName(site config.Site) string {
+	if site.Out == config.Stdout {
+		return "news-sitemap.xml"
+	}
+	return filepath.Base(site.Out)
+}
+
+// write builds the sitemap and puts it in place.
+func (o *output) write(ctx context.Context, result *crawl.Result) ([]sitemap.File, error) {
+	layout := sitemap.Layout{Name: mainName(o.site), PublicURL: PublicURL(o.site, result.Home).String(), Home: result.Home.String()}
+	if o.source != nil {
+		// The site may have rewritten its file during the crawl.
+		if err := o.source.reread(ctx); err != nil {
+			return nil, err
+		}
+		layout.Extend, layout.InPlace = o.source.general, o.inPlace()
+	}
+	files, err := sitemap.Build(result.Entries(), layout)
+	if err != nil {
+		return nil, err
+	}
+	if o.site.Out == config.Stdout {
+		return files, o.print(files)
+	}
+	folder := filepath.Dir(o.site.Out)
+	if o.outcome.Changed, err = sitemap.Save(folder, files, o.mayReplace()); err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		o.outcome.Files = append(o.outcome.Files, filepath.Join(folder, file.Name))
+	}
+	return files, nil
+}
+
+func (o *output) print(files []sitemap.File) error {
+	if len(files) > 1 {
+		return ErrIndexOnStdout
+	}
+	if _, err := o.Stdout.Write(files[0].Data); err != nil {
+		return fmt.Errorf("cannot write the sitemap: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package job
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/newsmap/newsmap/crawl/fetch"
+	"github.com/newsmap/newsmap/crawl/weburl"
+	"github.com/newsmap/newsmap/sitemap"
+	"github.com/newsmap/newsmap/sitemap/atomicfile"
+)
+
+// source is the general sitemap that a site extends.
+type source struct {
+	*run
+	url     *url.URL // nil for a file
+	general *sitemap.General
+	// kept is the last good copy, and what general was read from.
+	kept sourceCopy
+}
+
+// sourceCopy is a general sitemap as it was read. It has parts if an earlier run split it in place.
+type sourceCopy struct {
+	// From is a hash of the extend setting, which may hold a secret.
+	From       string
+	Validators fetch.Validators
+	Main       []byte
+	Parts      map[string][]byte
+}
+
+func newSource(j *run) *source {
+	s := &source{run: j}
+	if !filepath.IsAbs(j.site.Extend) {
+		s.url, _ = weburl.Parse(j.site.Extend) // the configuration has checked it
+	}
+	from := digest(j.site.Extend)
+	if j.store != nil {
+		// A copy that cannot be read is as good as none.
+		if data, err := os.ReadFile(j.store.sourcePath()); err == nil {
+			_ = gob.NewDecoder(bytes.NewReader(data)).Decode(&s.kept)
+		}
+	}
+	if s.kept.From != from {
+		s.kept = sourceCopy{From: from}
+	}
+	return s
+}
+
+// read reads the source or, while that fails, its last good copy.
+func (s *source) read(ctx context.Context) error {
+	err := s.readLive(ctx)
+	if err == nil {
+		return nil
+	}
+	err = fmt.Errorf("cannot extend %s: %w", s.site.Extend, err)
+	if s.kept.Main == nil || errors.Is(err, sitemap.ErrForeignIndex) {
+		return err
+	}
+	if s.general == nil {
+		general, copyErr := sitemap.ReadGeneral(s.kept.Main, func(name string) ([]byte, error) { return s.kept.Parts[name], nil })
+		if copyErr != nil {
+			return err
+		}
+		s.general = general
+	}
+	s.outcome.report(Incomplete, fmt.Errorf("%w; its last good copy was used", err))
+	return nil
+}
+
+// reread reads a local source again. That costs little unless it has changed.
+func (s *source) reread(ctx context.Context) error {
+	if s.url != nil {
+		return nil
+	}
+	return s.read(ctx)
+}
+
+func (s *source) readLive(ctx context.Context) error {
+	open := s.openFile
+	if s.url != nil {
+		open = s.opener(ctx)
+	}
+	live := sourceCopy{From: s.kept.From, Parts: map[string][]byte{}}
+	var err error
+	if live.Main, live.Validators, err = open(""); err != nil {
+		return err
+	}
+	if s.general != nil && bytes.Equal(live.Main, s.kept.Main) {
+		return nil
+	}
+	general, err := sitemap.ReadGeneral(live.Main, func(name string) ([]byte, error) {
+		part, _, err := open(name)
+		live.Parts[name] = part
+		return part, err
+	})
+	if err != nil {
+		return err
+	}
+	s.general = general
+	s.keep(live)
+	return nil
+}
+
+// openFile reads the source, or the part of that name beside it.
+func (s *source) openFile(part string) ([]byte, fetch.Validators, error) {
+	path := s.site.Extend
+	if part != "" {
+		path = filepath.Join(filepath.Dir(path), part)
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > sitemap.MaxBytes {
+		return nil, fetch.Validators{}, sitemap.ErrTooLarge
+	}
+	data, err := os.ReadFile(path)
+	return data, fetch.Validators{}, err
+}
+
+// opener is openFile for a source on the web.
+func (s *source) opener(ctx context.Context) func(part string) ([]byte, fetch.Validators, error) {
+	session := s.Fetcher.Open(CrawlSite(s.site).Policy(s.Now(), s.state.Crawl.Robots))
+	return func(part string) ([]byte, fetch.Validators, error) {
+		request := fetch.Request{URL: s.url, Validators: s.kept.Validators, MaxBytes: fetch.MaxSitemapBytes}
+		if part != "" {
+			request.URL, request.Validators = s.url.ResolveReference(&url.URL{Path: part}), fetch.Validators{}
+		}
+		before := session.Requests()
+		response, err := session.Follow(ctx, request)
+		s.outcome.Requests += session.Requests() - before
+		switch {
+		case err != nil:
+			return nil, fetch.Validators{}, err
+		case response.Status == http.StatusNotModified:
+			return s.kept.Main, s.kept.Validators, nil
+		case response.Status != http.StatusOK:
+			return nil, fetch.Validators{}, fmt.Errorf("status %d %s", response.Status, http.StatusText(response.Status))
+		}
+		return response.Body, response.Validators, nil
+	}
+}
+
+func (s *source) keep(live sourceCopy) {
+	unchanged := live.Validators == s.kept.Validators && bytes.Equal(live.Main, s.kept.Main) && maps.EqualFunc(live.Parts, s.kept.Parts, bytes.Equal)
+	if s.kept = live; unchanged || s.store == nil {
+		return
+	}
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(live)
+	if err == nil {
+		err = atomicfile.Write(s.store.sourcePath(), data.Bytes(), 0o600)
+	}
+	if err != nil {
+		s.outcome.warn("cannot keep a copy of the sitemap to extend: " + err.Error())
+	}
+}
+
+// isFile reports whether the source is the file at path, by whatever name.
+func (s *source) isFile(path string) bool {
+	mine, err := os.Stat(s.site.Extend)
+	theirs, otherErr := os.Stat(path)
+	return s.site.Extend == path || err == nil && otherErr == nil && os.SameFile(mine, theirs)
+}
+
+// standsFor reports whether replacing the file at path loses nothing that the source lacks.
+func (s *source) standsFor(path string) bool {
+	data, err := os.ReadFile(path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && (sitemap.IsOurs(data) || bytes.Equal(data, s.kept.Main))
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/cmd/internal/job"
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
+	"github.com/newsmap/newsmap/crawl"
+)
+
+type generateFlags struct {
+	settings *config.Flags
+	ids      []string
+	shard    config.Shard
+	force    bool
+}
+
+func (a *app) generateCommand() *cobra.Command {
+	var flags generateFlags
+	command := &cobra.Command{
+		Use:   "generate [URL]",
+		Short: "Crawl a site and write its sitemap",
+		Long: `Crawl a site and write a sitemap of the articles that it first published in the
+last two days. With no URL, do so for every site of newsmap.toml.`,
+		Example: `  newsmap generate example.com
+  newsmap generate example.com --out /var/www/html/news-sitemap.xml
+  newsmap generate --config clients.toml --site example.com`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.generate(command.Context(), &flags, args)
+		},
+	}
+	flags.settings = config.AddFlags(command.Flags())
+	command.Flags().StringArrayVar(&flags.ids, "site", nil, "run only the site with this `id` (repeatable)")
+	command.Flags().Var(&flags.shard, "shard", "run only share I of N of the sites, counted from 0")
+	command.Flags().BoolVar(&flags.force, "force", false, "replace a sitemap that newsmap did not write")
+	return command
+}
+
+func (f *generateFlags) sites(args []string) ([]config.Site, error) {
+	if len(args) == 0 {
+		return f.settings.Sites(f.ids, f.shard)
+	}
+	if len(f.ids) > 0 || f.shard != (config.Shard{}) {
+		return nil, usageError{errors.New("--site and --shard pick sites from the configuration file, so they do not go with a URL")}
+	}
+	site, err := f.settings.ForURL(args[0])
+	return []config.Site{site}, err
+}
+
+func (a *app) generate(ctx context.Context, flags *generateFlags, args []string) error {
+	sites, err := flags.sites(args)
+	if err != nil {
+		return err
+	}
+	toStdout := len(sites) == 1 && sites[0].Out == config.Stdout
+	if toStdout && a.json {
+		return usageError{errors.New("--json and --out - both need standard output")}
+	}
+	outcomes := a.runSites(ctx, sites, flags.force)
+	return a.printOutcomes(outcomes, len(args) == 0 && !toStdout)
+}
+
+// runSites runs the sites while showing progress. Only a lone site's outcome keeps its verdicts.
+func (a *app) runSites(ctx context.Context, sites []config.Site, force bool) []job.Outcome {
+	fetcher := newFetcher()
+	defer fetcher.Close()
+	progress := terminal.NewProgress(a.stderr)
+	defer progress.Clear()
+
+	var finished, requests atomic.Int64
+	runner := job.Runner{Fetcher: fetcher, Now: a.clock.now, Force: force, Stdout: progress.Through(a.stdout)}
+	runner.Progress = func(site config.Site, p crawl.Progress) {
+		if len(sites) > 1 {
+			progress.Showf("%d of %d sites done, %d requests", finished.Load(), len(sites), requests.Add(1))
+		} else {
+			progress.Showf("%d new articles, %d requests: %s", p.Fresh, p.Requests, site.Secrets.Redact(p.URL))
+		}
+	}
+	outcomes := make([]job.Outcome, len(sites))
+	runner.RunAll(ctx, sites, func(i int, outcome job.Outcome) {
+		if finished.Add(1); len(sites) > 1 {
+			outcome.Crawl = nil
+		}
+		outcomes[i] = outcome
+	})
+	return outcomes
+}

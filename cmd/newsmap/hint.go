@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/newsmap/newsmap/cmd/internal/job"
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/crawl/fetch"
+	"github.com/newsmap/newsmap/extract"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// hinter is an error that brings its own advice.
+type hinter interface {
+	error
+	Hint() string
+}
+
+// hint says what to do about an error. No advice beats vague advice.
+func hint(err error) string {
+	if e, ok := errors.AsType[hinter](err); ok {
+		return e.Hint()
+	}
+	if e, ok := errors.AsType[*crawl.UnreadableError](err); ok && e.Err == nil {
+		return unreadableHint(e)
+	}
+	if e, ok := errors.AsType[*crawl.WallError](err); ok {
+		return firewallHint(e.UserAgent)
+	}
+	if e, ok := errors.AsType[*fetch.NetworkError](err); ok {
+		return networkHints[e.Kind]
+	}
+	if e, ok := errors.AsType[*fetch.StatusError](err); ok && e.Status == http.StatusTooManyRequests {
+		return "the site asks for fewer requests; raise --delay"
+	}
+	if e, ok := errors.AsType[*sitemap.ForeignFileError](err); ok && !e.Part {
+		return "choose another --out, keep its entries with --extend " + e.Path + ", or replace it with --force"
+	}
+	if _, ok := errors.AsType[*job.NewerStateError](err); ok {
+		return "upgrade newsmap, or give this version another --state folder"
+	}
+	switch {
+	case errors.Is(err, fetch.ErrBudget):
+		return "the next run carries on; to do more at once, raise --max-requests"
+	case errors.Is(err, crawl.ErrTimeUp):
+		return "the next run carries on; to do more at once, raise --max-time"
+	case errors.Is(err, job.ErrIndexOnStdout):
+		return "give --out a file name"
+	}
+	return ""
+}
+
+var networkHints = map[fetch.Kind]string{
+	fetch.DNS:        "check the spelling of the host name, and this machine's DNS",
+	fetch.TLS:        "the site's certificate must be mended; to trust a private authority, set SSL_CERT_FILE",
+	fetch.Timeout:    "the site may be down, or a firewall may be dropping this machine's requests",
+	fetch.Connection: "check that the site is up; if it has no HTTPS, write http:// before its name",
+}
+
+func firewallHint(userAgent string) string {
+	return fmt.Sprintf("ask whoever runs the site's firewall to allow the User-Agent %q, or to accept a secret that you send with --header", userAgent)
+}
+
+func unreadableHint(e *crawl.UnreadableError) string {
+	switch e.Verdict.Reason {
+	case crawl.Obstructed:
+		return obstacleHint(e)
+	case crawl.Refused:
+		return firewallHint(e.UserAgent)
+	case crawl.Disallowed:
+		return `ask the site to add a group to its robots.txt: "User-agent: newsmap", then "Allow: /"`
+	case crawl.Blocked:
+		return "the site's robots.txt must let Googlebot-News read its articles"
+	case crawl.NoIndex:
+		return "the site must take noindex off its articles"
+	case crawl.Redirect:
+		return "if that is the news site, give its address instead; if it is a login, send the credentials with --header"
+	case crawl.NotFound:
+		return "check the address; it should be the home page or a list of articles"
+	case crawl.NoStories:
+		return "name a page or a feed that lists the articles with --section"
+	case crawl.OtherHost:
+		return "a sitemap covers one host; give the address of the host that has the articles"
+	case crawl.Undated:
+		return "run newsmap inspect on an article, and point --date-selector at its date"
+	case crawl.NonCanonical:
+		return "the site must give each article a canonical link to itself"
+	case crawl.InvalidEntry:
+		return "run newsmap inspect on an article; --language and --title-selector supply what it lacks"
+	}
+	return ""
+}
+
+func obstacleHint(e *crawl.UnreadableError) string {
+	switch extract.Obstacle(e.Verdict.Detail) {
+	case extract.ConsentWall:
+		return `ask the site to let crawlers past it, or send its consent cookie with --header "Cookie: name=value"`
+	case extract.ScriptShell:
+		return "newsmap runs no JavaScript; name a feed or a server-rendered list with --section, or have the site render its pages on the server"
+	}
+	return firewallHint(e.UserAgent)
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/extract"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+type inspectionJSON struct {
+	Input       string      `json:"input"`
+	URL         *string     `json:"url"`
+	Article     bool        `json:"article"`
+	Published   *string     `json:"published"`
+	Title       *string     `json:"title"`
+	Language    *string     `json:"language"`
+	Publication *string     `json:"publication"`
+	Canonical   *string     `json:"canonical"`
+	Sources     sourcesJSON `json:"sources"`
+	Listed      bool        `json:"listed"`
+	Reason      *string     `json:"reason"`
+	Detail      *string     `json:"detail"`
+	Links       int         `json:"links"`
+}
+
+type sourcesJSON struct {
+	Article     string `json:"article,omitempty"`
+	Published   string `json:"published,omitempty"`
+	Title       string `json:"title,omitempty"`
+	Language    string `json:"language,omitempty"`
+	Publication string `json:"publication,omitempty"`
+	Canonical   string `json:"canonical,omitempty"`
+}
+
+func publishedText(news sitemap.News) string {
+	if news.Published.Time.IsZero() {
+		return ""
+	}
+	return news.Published.String()
+}
+
+func printInspectionJSON(w io.Writer, input string, inspection *crawl.Inspection) error {
+	page, news := cmp.Or(inspection.Evidence, &extract.Page{}), inspection.News
+	return terminal.JSON(w, inspectionJSON{
+		Input: input, URL: orNull(inspection.URL), Article: inspection.Facts.Article,
+		Published: orNull(publishedText(news)), Title: orNull(news.Title), Language: orNull(news.Language),
+		Publication: orNull(news.Publication), Canonical: orNull(page.Canonical.Value),
+		Sources: sourcesJSON{
+			page.Article.Source, inspection.Facts.DateSource, page.Title.Source,
+			page.Language.Source, page.Publication.Source, page.Canonical.Source,
+		},
+		Listed: inspection.Listed(), Reason: orNull(string(inspection.Reason)), Detail: orNull(inspection.Detail),
+		Links: len(page.Links),
+	}, false)
+}
+
+func printInspection(w io.Writer, input string, inspection *crawl.Inspection, afterAnother bool) {
+	if afterAnother {
+		terminal.Linef(w, "")
+	}
+	for _, hop := range inspection.Via {
+		terminal.Linef(w, "%s\n  %s", hop.URL, hop.Detail)
+	}
+	terminal.Linef(w, "%s\n  %s", cmp.Or(inspection.URL, input), verdictText(inspection.Verdict))
+	page, news := inspection.Evidence, inspection.News
+	if page == nil {
+		return
+	}
+	printField(w, "article", yesNo(inspection.Facts.Article), page.Article, yesNo)
+	printField(w, "published", publishedText(news), page.Published, extract.Date.String)
+	printField(w, "title", news.Title, page.Title, strings.TrimSpace)
+	printField(w, "language", news.Language, page.Language, strings.TrimSpace)
+	printField(w, "publication", news.Publication, page.Publication, strings.TrimSpace)
+	printField(w, "canonical", page.Canonical.Value, page.Canonical, strings.TrimSpace)
+	printField(w, "noindex", yesNo(page.NoIndex.Value), page.NoIndex, yesNo)
+	for _, flaw := range page.Flaws {
+		terminal.Linef(w, "\nflaw: %s: %s", string(flaw.Kind), flaw.Evidence)
+	}
+}
+
+func verdictText(verdict crawl.Verdict) string {
+	switch {
+	case verdict.Listed():
+		return "would be listed"
+	case verdict.Detail == "":
+		return fmt.Sprintf("not listed: %s", verdict.Reason)
+	}
+	return fmt.Sprintf("not listed: %s (%s)", verdict.Reason, verdict.Detail)
+}
+
+// printField prints the value that a sitemap would have, and below it the page's candidates with the winner starred.
+func printField[T any](w io.Writer, name, value string, field extract.Field[T], text func(T) string) {
+	terminal.Linef(w, "\n%s: %s", name, cmp.Or(value, "none"))
+	candidates := field.Candidates
+	if len(candidates) == 0 && field.Source != "" {
+		candidates = []extract.Candidate[T]{{Value: field.Value, Source: field.Source}}
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	starred := false
+	for _, candidate := range candidates {
+		mark, note := " ", ""
+		if !starred && candidate.Source == field.Source && candidate.Note == "" {
+			mark, starred = "*", true
+		}
+		if candidate.Note != "" {
+			note = " (" + candidate.Note + ")"
+		}
+		terminal.Linef(table, "  %s %s\t%s%s", mark, candidate.Source, text(candidate.Value), note)
+	}
+	table.Flush()
+}
+
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}
