@@ -23,9 +23,11 @@ type address struct {
 	queued   bool
 	tried    bool // a request was made, or refused
 	isNew    bool // its date was first read in this run
-	covered  bool // an ordered list of a section shows it
 	presumed bool // it stands below the point where a list turned old
 	guessed  bool
+	// foundOn is the list that shows it, and covered that this is a section or has pages.
+	foundOn string
+	covered bool
 	// failure is why a request gave no answer about the page.
 	failure error
 	// held is a list page that was fetched in a story's place, and waits in the queue.

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -95,6 +96,7 @@ func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validat
 		}
 		c.noteFeedItem(story, item)
 		if story.onSite && (wholeFeedCounts || c.inScope(story)) {
+			story.foundOn = cmp.Or(story.foundOn, a.key)
 			stories = append(stories, story)
 		}
 	}

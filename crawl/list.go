@@ -168,6 +168,9 @@ func (c *crawler) afterWalk(page *listPage, stories []*address, w walked) {
 		c.presume(w.rest)
 	}
 	for _, a := range stories {
+		if a.foundOn == "" || page.task.Kind == Section {
+			a.foundOn = cmp.Or(page.task.First, page.key)
+		}
 		a.covered = a.covered || !curated && page.task.Kind != Sampled
 		if !a.onSite && (len(stories) >= minRiver || weburl.Siblings(a.url, c.book.home)) {
 			a.skip(OtherHost, "on "+a.url.Host)

@@ -18,6 +18,8 @@ type Page struct {
 	Facts Facts
 	// News is what the page's entry holds, or would if it were listed. What the page lacks is zero.
 	News sitemap.News
+	// FoundOn is the list or feed that showed the story in this run, if one did. A section is preferred.
+	FoundOn string
 	// Kept reports whether an expired article stays in the sitemap as a plain URL.
 	Kept bool
 }
@@ -88,6 +90,7 @@ func (c *crawler) result() *Result {
 	}
 	for _, a := range c.book.byURL {
 		if page, ok := c.pageAt(a); ok {
+			page.FoundOn = a.foundOn
 			result.Pages = append(result.Pages, page)
 		}
 	}

@@ -100,6 +100,9 @@ func (s *store) load() (state, error) {
 		return state{}, fmt.Errorf("%w: %w", errDamaged, err)
 	case loaded.Format != stateFormat || loaded.Crawl == nil:
 		return state{}, fmt.Errorf("%w: it has no format or no content", errDamaged)
+	case !s.secrets.CanUnseal(data):
+		// Addresses that held a secret which has since changed cannot be restored.
+		loaded.Crawl = nil
 	}
 	return loaded, nil
 }
@@ -121,8 +124,9 @@ func (j *run) loadState() error {
 	var err error
 	j.state, err = j.store.load()
 	switch {
-	case err == nil:
+	case err == nil && j.state.Crawl != nil:
 		return nil
+	case err == nil:
 	case errors.Is(err, errDamaged):
 		aside := j.store.statePath() + ".damaged"
 		if err := os.Rename(j.store.statePath(), aside); err != nil {
@@ -132,7 +136,7 @@ func (j *run) loadState() error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	j.state = state{Crawl: &crawl.Memory{}}
+	j.state.Crawl = &crawl.Memory{}
 	if entries, err := sitemap.Load(j.site.Out); err == nil {
 		site := CrawlSite(j.site)
 		if j.site.Extend != "" {
