@@ -19,8 +19,9 @@ type sign struct {
 }
 
 // article sums the signs. Its source is the weightiest on the side that won.
-func (r *reading) article(c content, e *dateEvidence) Field[bool] {
-	signs := slices.Concat(r.markupSigns(e), r.addressSigns(), r.layoutSigns(c, e))
+func (r *reading) article(title string, e *dateEvidence) Field[bool] {
+	signs := slices.Concat(r.markupSigns(e), r.addressSigns(), r.layoutSigns(e))
+	signs = append(signs, sign{"title of a standing page", -5, false, isStandingName(title)})
 	signs = slices.DeleteFunc(signs, func(s sign) bool { return !s.holds })
 	slices.SortStableFunc(signs, func(a, b sign) int { return max(b.weight, -b.weight) - max(a.weight, -a.weight) })
 	field := Field[bool]{Source: "too few signs of an article"}
@@ -60,7 +61,8 @@ func (r *reading) markupSigns(e *dateEvidence) []sign {
 	}
 }
 
-func (r *reading) layoutSigns(c content, e *dateEvidence) []sign {
+func (r *reading) layoutSigns(e *dateEvidence) []sign {
+	c := r.content
 	hasByline := slices.ContainsFunc(e.sightings, func(s sighting) bool { return s.byline })
 	best, _ := e.likeliest()
 	isList := c.passage < minPassageWidth

@@ -15,9 +15,8 @@ func (r *reading) addressSigns() []sign {
 	}
 	segments := strings.FieldsFunc(strings.ToLower(u.Path), func(r rune) bool { return r == '/' })
 	last := ""
-	if len(segments) > 0 {
-		last = segments[len(segments)-1]
-		last = strings.TrimSuffix(last, path.Ext(last))
+	for i := len(segments) - 1; i >= 0 && (last == "" || last == "index"); i-- {
+		last = strings.TrimSuffix(segments[i], path.Ext(segments[i]))
 	}
 	words := len(strings.FieldsFunc(last, func(r rune) bool { return r == '-' || r == '_' || r == '+' }))
 	_, dated := DateInURL(u)
@@ -27,7 +26,7 @@ func (r *reading) addressSigns() []sign {
 	return []sign{
 		{"address of a home page", -12, false, isHomeAddress(u) && r.URL != nil},
 		{"address of a list", -5, false, underList && !isSlug && !hasID},
-		{"address of a standing page", -6, false, isStandingSlug(last) && !hasID},
+		{"address of a standing page", -6, false, isStandingName(last) && !hasID},
 		{"address of a story", 1, false, isSlug || dated || hasID},
 		{"address of a section", -1, false, !isSlug && !hasID && words <= 2},
 	}
@@ -42,9 +41,11 @@ func isListSegment(segment string) bool {
 	}, segment)
 }
 
-// isStandingSlug reports whether a path ends in the name of an about, contact or legal page.
-func isStandingSlug(slug string) bool {
-	slug = strings.ReplaceAll(slug, "_", "-")
+var slugSpelling = strings.NewReplacer("_", "-", " ", "-", "&", "and", "ä", "ae", "ü", "ue", "á", "a", "à", "a", "é", "e", "í", "i")
+
+// isStandingName reports whether a slug or a title is that of an about, contact or legal page.
+func isStandingName(name string) bool {
+	slug := slugSpelling.Replace(strings.ToLower(name))
 	return slices.Contains([]string{
 		"about", "about-us", "aboutus", "who-we-are", "our-team", "team", "contact", "contact-us", "contacts", "advertise", "advertise-with-us",
 		"subscribe", "subscription", "newsletter", "newsletters", "login", "register", "faq", "help", "careers", "jobs", "sitemap", "masthead",

@@ -16,12 +16,12 @@ func separatorsIn(title string) []span {
 		end := i + utf8.RuneLen(r)
 		if r == ':' && strings.HasPrefix(title[end:], ": ") {
 			end++
-		} else if !strings.ContainsRune("|｜-–—·•»›«/_~", r) {
+		} else if !strings.ContainsRune("|｜ㅣ│-–—·•»›«/_~", r) {
 			continue
 		}
 		spaced := strings.HasSuffix(title[:i], " ") && strings.HasPrefix(title[end:], " ")
 		afterIdeograph := i >= 3 && 0xE3 <= title[i-3] && title[i-3] <= 0xE9 && (r == '_' || r == '-')
-		if !spaced && !afterIdeograph && r != '|' && r != '｜' {
+		if !spaced && !afterIdeograph && !strings.ContainsRune("|｜ㅣ│", r) {
 			continue
 		}
 		cut := span{len(strings.TrimRight(title[:i], " ")), len(title) - len(strings.TrimLeft(title[end:], " "))}

@@ -16,6 +16,8 @@ type content struct {
 	width int
 	// passage is the widest stretch of prose that no teaser breaks.
 	passage int
+	// start and end bound the story: from its first paragraph to the end of that widest stretch.
+	start, end int
 	// teasers counts headlines that lead elsewhere, and leading those that come before any real passage.
 	teasers, leading int
 }
@@ -23,7 +25,7 @@ type content struct {
 // minPassageWidth is a paragraph or two: more than a list's introduction or a teaser's summary.
 const minPassageWidth = 500
 
-func (r *reading) content() content {
+func (r *reading) readContent() content {
 	var c content
 	start, stretch := 0, 0
 	if r.headline != nil {
@@ -44,8 +46,13 @@ func (r *reading) content() content {
 			c.prose = append(c.prose, line)
 			c.width += line.Width
 			stretch += line.Width
-			c.passage = max(c.passage, stretch)
+			if stretch > c.passage {
+				c.passage, c.end = stretch, line.Start+line.Width
+			}
 		}
+	}
+	if len(c.prose) > 0 {
+		c.start = c.prose[0].Start
 	}
 	return c
 }

@@ -18,6 +18,8 @@ const (
 	// settledHeadingScore ends the search.
 	settledHeadingScore = 110
 
+	// sentenceWidth is more than the name of a section or a site usually has.
+	sentenceWidth = 25
 	// maxHeadings bounds the work of each pass over a page that is all headings.
 	maxHeadings = 60
 )
@@ -81,8 +83,10 @@ func (r *reading) isWholeLine(box *outline.Box) bool {
 func (r *reading) rateHeading(box *outline.Box, declared []declaredTitle, brands brands) heading {
 	h := heading{box: box, text: r.headingText(box, declared)}
 	key := textKey(h.text)
-	for _, d := range declared {
-		h.score = max(h.score, likeness(h.text, key, d))
+	for i, d := range declared {
+		if score := likeness(h.text, key, d); i == 0 || score > h.score {
+			h.score = score
+		}
 	}
 	if key == "" || brands.include(h.text) {
 		h.score = 0
@@ -99,6 +103,8 @@ func (r *reading) rateHeading(box *outline.Box, declared []declaredTitle, brands
 func likeness(text, key string, d declaredTitle) int {
 	short, long := min(len(key), len(d.key)), max(len(key), len(d.key))
 	switch {
+	case len(key)*2 < len(d.key) && endsAfterSeparator(d.text, text):
+		return -20 // where a title has the name of its site or section
 	case strings.Contains(d.key, key) || strings.Contains(key, d.key):
 		if short*4 < long {
 			return 100 * short / long
@@ -110,11 +116,18 @@ func likeness(text, key string, d declaredTitle) int {
 	return int(60 * sharedWords(text, d.text))
 }
 
+func endsAfterSeparator(title, text string) bool {
+	return slices.ContainsFunc(separatorsIn(title), func(cut span) bool { return title[cut.end:] == text })
+}
+
 func (r *reading) markupScore(box *outline.Box, likeness int) int {
 	score := 0
 	switch level := box.HeadingLevel(); {
 	case level == 1:
 		score = 35
+		if box.Width() >= sentenceWidth {
+			score += 10
+		}
 	case level == 0 && likeness < 65, likeness < 40 && !box.Marks().Has(outline.Story):
 		return -likeness
 	case level == 0:
@@ -152,7 +165,7 @@ func (r *reading) headingText(box *outline.Box, declared []declaredTitle) string
 	}
 	if kept := slices.DeleteFunc(slices.Clone(runs), func(run outline.Run) bool {
 		return run.Box.MarksApartFrom(box).Has(outline.Kicker | outline.Hidden | outline.Dated)
-	}); len(kept) > 0 && len(kept) < len(runs) {
+	}); len(kept) < len(runs) && outline.Width(outline.Text(kept))*3 > box.Width() {
 		return tidy(outline.Text(kept))
 	}
 	const mostParts = 6

@@ -17,9 +17,9 @@ const sampleBytes = 1200
 
 // language takes the first declared language that the text does not contradict. Themes
 // say English whatever the text is, so English yields to another tag unless the text bears it out.
-func (r *reading) language(title string, c content) Field[string] {
+func (r *reading) language(title string) Field[string] {
 	var field Field[string]
-	sample := lang.Study(r.sampleText(title, c))
+	sample := lang.Study(r.sampleText(title))
 	for _, declared := range r.declaredLanguages() {
 		tag, ok := lang.Parse(declared.Value)
 		if !ok {
@@ -66,7 +66,8 @@ func (r *reading) declaredLanguages() []Candidate[string] {
 }
 
 // sampleText is the title and the start of the page's prose or, on a list, of its teasers.
-func (r *reading) sampleText(title string, c content) string {
+func (r *reading) sampleText(title string) string {
+	c := r.content
 	lines := c.prose
 	for i := 0; len(c.prose) == 0 && c.teasers > 0 && i < len(r.text.Lines); i++ {
 		if r.text.Lines[i].Kind == outline.Teaser {

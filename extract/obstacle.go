@@ -38,7 +38,7 @@ var (
 )
 
 // obstacle recognises what was served in place of a page. A page with a story or teasers of its own is never one.
-func (r *reading) obstacle(c content, page *Page) Obstacle {
+func (r *reading) obstacle(page *Page) Obstacle {
 	links := r.doc.All("a").Length()
 	isStory := page.Article.Value && page.Published.Source != "" && r.headline != nil
 	if isStory || r.text.Width > maxObstacleWidth || links > maxObstacleLinks || page.Refresh != "" && r.text.Width > 0 {
@@ -47,11 +47,11 @@ func (r *reading) obstacle(c content, page *Page) Obstacle {
 	text := strings.ToLower(r.documentTitle() + " " + tidy(outline.Text(r.text.Runs)))
 	noScript := strings.ToLower(strings.Join(r.doc.NoScripts, " "))
 	switch {
-	case c.teasers > 1 || r.hasHeadlineLink():
+	case r.content.teasers > 1 || r.hasHeadlineLink():
 		return ""
 	case r.text.Width <= maxChallengeText && (containsAny(text+noScript, challengePhrases...) || r.hasChallengeScript()):
 		return BotChallenge
-	case containsAny(text, consentTopics...) && containsAny(text, consentActions...) && r.isAllAboutConsent(c):
+	case containsAny(text, consentTopics...) && containsAny(text, consentActions...) && r.isAllAboutConsent():
 		return ConsentWall
 	case r.runsScripts() && page.Refresh == "" && (links == 0 && r.text.Width <= maxShellText ||
 		links <= 2 && r.text.Width <= 2*maxShellText && strings.Contains(text+noScript, "javascript")):
@@ -77,9 +77,9 @@ func (r *reading) runsScripts() bool {
 }
 
 // isAllAboutConsent reports whether the notice is the page, and not a banner over some other text or a menu.
-func (r *reading) isAllAboutConsent(c content) bool {
+func (r *reading) isAllAboutConsent() bool {
 	other := 0
-	for _, line := range c.prose {
+	for _, line := range r.content.prose {
 		if text := strings.ToLower(outline.Text(r.text.RunsOn(line))); containsAny(text, consentTopics...) {
 			other -= line.Width
 		} else {

@@ -58,6 +58,8 @@ type dateEvidence struct {
 	sightings []sighting
 	// order is that of day and month, as the page's unambiguous dates prove it.
 	order dates.Order
+	// month is the start of the one that the page's address names, if any.
+	month time.Time
 }
 
 func (e *dateEvidence) add(match dates.Match, s sighting) {
@@ -75,10 +77,10 @@ func (r *reading) dateEvidence() *dateEvidence {
 	r.metaDates(e)
 	r.markedDates(e)
 	r.visibleDates(e)
-	if date, ok := DateInURL(r.address); ok {
-		e.add(dates.Match{Date: dates.Date(date)}, sighting{source: "url", witness: byAddress, weight: 60})
-	}
+	r.addressDates(e)
 	e.settleAmbiguities()
+	e.favourMonth()
+	e.favourEarliest()
 	if best, _ := e.likeliest(); best == nil {
 		r.scriptDates(e)
 	}
@@ -96,11 +98,41 @@ func (e *dateEvidence) settleAmbiguities() {
 	for i := range e.sightings {
 		s := &e.sightings[i]
 		switch {
-		case s.swapped.IsZero() || clear[dayNumber(s.date.Time)]:
-		case clear[dayNumber(s.swapped.Time)] || e.order == dates.MonthFirst:
+		case s.swapped.IsZero() || clear[dayNumber(s.date.Time)] || e.inMonth(s.date):
+		case clear[dayNumber(s.swapped.Time)] || e.inMonth(s.swapped) || e.order == dates.MonthFirst:
 			s.date = s.swapped
 		case e.order == dates.Unsettled && s.note == "":
 			s.note = noteAmbiguous
+		}
+	}
+}
+
+func (e *dateEvidence) inMonth(date Date) bool {
+	return date.Time.Year() == e.month.Year() && date.Time.Month() == e.month.Month()
+}
+
+// favourMonth adds weight to the dates in the month that the address names.
+func (e *dateEvidence) favourMonth() {
+	for i := range e.sightings {
+		if s := &e.sightings[i]; e.inMonth(s.date) {
+			s.weight += 15
+		}
+	}
+}
+
+// favourEarliest tips a close call towards the first of several credible dates, since the later ones tend to be revisions.
+func (e *dateEvidence) favourEarliest() {
+	const credible = 55
+	var earliest *sighting
+	contenders := e.contenders()
+	for _, s := range contenders {
+		if s.weight >= credible && (earliest == nil || s.date.Time.Before(earliest.date.Time)) {
+			earliest = s
+		}
+	}
+	for _, s := range contenders {
+		if earliest != nil && s.weight >= credible && sameDay(s.date, earliest.date) {
+			s.weight += 10
 		}
 	}
 }
@@ -117,7 +149,7 @@ func weighDates(e *dateEvidence) Field[Date] {
 	}
 	if best, _ := e.likeliest(); best != nil {
 		best = e.mostPrecise(best)
-		field.Value, field.Source = e.withZone(best.date), best.source
+		field.Value, field.Source = e.inLocalZone(e.withZone(best.date)), best.source
 	}
 	return field
 }
@@ -189,6 +221,23 @@ func (e *dateEvidence) withZone(date Date) Date {
 		}
 	}
 	return zoned
+}
+
+// inLocalZone restates a time in UTC in the offset at which the page shows the same moment, so that its day is the site's.
+func (e *dateEvidence) inLocalZone(date Date) Date {
+	if _, offset := date.Time.Zone(); !date.HasZone || offset != 0 {
+		return date
+	}
+	for _, s := range e.contenders() {
+		shift := wallClock(s.date.Time).Truncate(time.Minute).Sub(date.Time.Truncate(time.Minute))
+		sameMoment := s.date.HasZone && s.date.Time.Sub(date.Time).Abs() < time.Minute ||
+			s.date.HasTime && !s.date.HasZone && couldBeZoned(s.date, date)
+		if sameMoment && shift != 0 {
+			date.Time = date.Time.In(time.FixedZone("", int(shift.Seconds())))
+			break
+		}
+	}
+	return date
 }
 
 const widestZone = 14 * time.Hour

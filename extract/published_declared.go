@@ -178,6 +178,19 @@ func beforeDigits(text string) string {
 	return text
 }
 
+func (r *reading) addressDates(e *dateEvidence) {
+	if r.address == nil {
+		return
+	}
+	if date, ok := dates.InPath(r.address.Path); ok {
+		e.add(dates.Match{Date: date}, sighting{source: "url", witness: byAddress, weight: 60})
+	} else if date, ok := dates.InID(r.address.RequestURI()); ok {
+		e.add(dates.Match{Date: date}, sighting{source: "url", witness: byAddress, weight: 30})
+	} else {
+		e.month, _ = dates.MonthInPath(r.address.Path)
+	}
+}
+
 // scriptKeys name the publication date in the data that scripts carry, best first.
 var scriptKeys = []string{
 	"datePublished", "firstPublished", "first_publish_date", "publishedAt", "published_at", "publishDate", "publish_date",

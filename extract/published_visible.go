@@ -1,10 +1,11 @@
 package extract
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/newsmap/newsmap/extract/internal/dates"
-	"github.com/newsmap/newsmap/extract/internal/dom"
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
@@ -13,49 +14,62 @@ const (
 	maxDatelineWidth = 160
 	// labelReach is how many bytes before a date may hold its label.
 	labelReach = 48
-	// How far from the headline a byline stands, at most.
-	bylineAbove, bylineBelow = 120, 600
+	// openingBytes is how much of a first paragraph may be its dateline.
+	openingBytes = 90
 )
-
-// dateSpot is where in the body a date stands.
-type dateSpot struct {
-	box   *outline.Box
-	line  *outline.Line // nil for an element without text
-	start int
-	label dates.Label
-	// declared reports whether markup names it as a publication date.
-	declared bool
-	// inSentence reports whether it is a small part of its run of text.
-	inSentence bool
-}
 
 // visibleDates reads the dates that a reader sees outside the prose.
 func (r *reading) visibleDates(e *dateEvidence) {
 	for i := range r.text.Runs {
 		run := &r.text.Runs[i]
-		if run.Digits < 4 || len(run.Text) > 3*maxDatelineWidth && outline.Width(run.Text) > maxDatelineWidth || r.inHeadline(run) {
+		if run.Digits < 4 || r.inHeadline(run) && !run.Box.MarksApartFrom(r.headline).Has(outline.Dated) {
 			continue
 		}
-		text, own := r.textAround(i)
-		previous := 0
-		for _, match := range dates.Find(text, r.locale) {
-			before := text[previous:match.Start]
-			if previous = match.End; match.Year < own.start || match.Year >= own.end {
-				continue
-			}
-			rest := outline.Width(run.Text) - outline.Width(text[match.Start:match.End])
-			spot := dateSpot{box: run.Box, line: &r.text.Lines[run.Line], start: run.Start, label: labelEnding(before), inSentence: rest > 50}
-			if spot.label == dates.Unlabelled && match.End < own.end {
-				spot.label = labelAfter(text[match.End:own.end])
-			}
-			s := r.judge(spot)
-			s.source, s.witness = "visible date", byText
-			if s.byline {
-				s.source = "byline"
-			}
-			e.add(match, s)
+		if width := outline.Width(run.Text); width <= maxDatelineWidth {
+			text, own := r.textAround(i)
+			r.datesInRun(e, run, text, own)
+		} else if r.opensStory(run) {
+			text := strings.TrimSpace(run.Text)[:openingBytes]
+			r.datesInRun(e, run, text, span{0, len(text)})
 		}
 	}
+}
+
+// datesInRun adds the dates of a text whose year lies in the run's own part of it.
+func (r *reading) datesInRun(e *dateEvidence, run *outline.Run, text string, own span) {
+	const mostOtherText = 50
+	previous := 0
+	for _, match := range dates.Find(text, r.locale) {
+		before := text[previous:match.Start]
+		if previous = match.End; match.Year < own.start || match.Year >= own.end {
+			continue
+		}
+		spot := dateSpot{box: run.Box, line: &r.text.Lines[run.Line], start: run.Start, label: labelEnding(before)}
+		spot.inSentence = outline.Width(run.Text)-outline.Width(text[match.Start:match.End]) > mostOtherText && !setOff(text, match)
+		spot.opensStory = r.opensStory(run) && setOff(text, match)
+		if spot.label == dates.Unlabelled && match.End < own.end {
+			spot.label = labelAfter(text[match.End:own.end])
+		}
+		s := r.judge(spot)
+		if s.source, s.witness = "visible date", byText; s.byline {
+			s.source = "byline"
+		}
+		e.add(match, s)
+	}
+}
+
+// opensStory reports whether a run is at the start of one of the first paragraphs.
+func (r *reading) opensStory(run *outline.Run) bool {
+	line, prose := &r.text.Lines[run.Line], r.content.prose
+	return run.Start-line.Start < openingBytes/2 && slices.Contains(prose[:min(len(prose), 2)], line)
+}
+
+// setOff reports whether punctuation parts a date from the words around it, as it does in a dateline and not in a sentence.
+func setOff(text string, match dates.Match) bool {
+	before, after := strings.TrimSpace(text[:match.Start]), strings.TrimLeft(text[match.End:], " \u00a0")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return strings.ContainsRune("-–—|/()[]:•·", next) || (before == "" || strings.ContainsRune(",(|•·–—", last)) && (after == "" || next == '.')
 }
 
 func (r *reading) inHeadline(run *outline.Run) bool {
@@ -105,65 +119,6 @@ func labelAfter(after string) dates.Label {
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
 }
-
-// judge weighs a date in the body by its label, its markup and its distance from the headline.
-func (r *reading) judge(spot dateSpot) sighting {
-	var s sighting
-	own, around := spot.box.MarksWithin(spot.box.Width()+maxDatelineWidth/4), r.marksAround(spot.box)
-	nearness := r.nearness(spot.start)
-	s.byline, s.weight = nearness > 0, 12+nearness
-	switch {
-	case spot.declared:
-		s.weight += 45
-	case spot.label == dates.Published || own.Has(outline.Published):
-		s.weight += 25
-	case own.Has(outline.Dated) || around.Has(outline.Byline):
-		s.weight += 12
-	}
-	if spot.inSentence || spot.line != nil && spot.line.Width > maxDatelineWidth && !own.Has(outline.Dated|outline.Published) {
-		s.weight, s.byline = s.weight/3, false
-	}
-	if around.Has(outline.Caption | outline.Event | outline.Menu | outline.Overlay) {
-		s.weight /= 2
-	}
-	s.note = r.objection(spot, own, around)
-	s.byline = s.byline && (s.note == "" || s.note == noteModified)
-	return s
-}
-
-// nearness is the weight that a place gets for standing with the headline.
-func (r *reading) nearness(start int) int {
-	switch h := r.headline; {
-	case h == nil:
-		return 0
-	case start >= h.Start && start-h.End <= bylineBelow:
-		return 40 - 20*max(0, start-h.End)/bylineBelow
-	case start < h.Start && h.Start-start <= bylineAbove:
-		return 34 - 20*(h.Start-start)/bylineAbove
-	}
-	return 0
-}
-
-// objection says why a date is not the page's own first, or is "".
-func (r *reading) objection(spot dateSpot, own, around outline.Marks) string {
-	aboveHeadline := r.headline == nil || spot.start < r.headline.Start
-	near, card := r.nearness(spot.start) > 30, r.cardOf(spot.box, spot.line)
-	switch {
-	case spot.label == dates.Modified,
-		spot.label != dates.Published && own.Has(outline.Modified) && !own.Has(outline.Published) && !hasWord(classOf(spot.box), "updated"):
-		return noteModified
-	case around.Has(outline.Comment) && !near:
-		return noteComment
-	case around.Has(outline.Aside) && !near, card != nil && (!near || r.hasHeadline(card)):
-		return noteElsewhere
-	case spot.label == dates.Other, own.Has(outline.Clock) && aboveHeadline,
-		aboveHeadline && around.Has(outline.Header|outline.Menu) && !around.Has(outline.Story) && spot.label != dates.Published:
-		return noteClock
-	}
-	return ""
-}
-
-func classOf(box *outline.Box) string { return dom.Attr(box.Node, "class") }
 
 // teaserDate reads a short text that is little more than a date.
 func (r *reading) teaserDate(text string) (Date, bool) {

@@ -21,6 +21,7 @@ type reading struct {
 	address *url.URL
 	// headline is where the title stands on the page. It may be nil.
 	headline *outline.Box
+	content content
 	locale   dates.Locale
 	flaws    []Flaw
 }
@@ -45,13 +46,13 @@ func Read(body []byte, opts Options) (*Page, error) {
 
 	page.Publication = r.publication()
 	page.Title = r.title(page.Publication.Candidates)
-	content := r.content()
-	page.Language = r.language(page.Title.Value, content)
+	r.content = r.readContent()
+	page.Language = r.language(page.Title.Value)
 	r.locale = r.localeOf(page.Language)
 	evidence := r.dateEvidence()
 	page.Published = weighDates(evidence)
-	page.Article = r.article(content, evidence)
-	if page.Obstacle = r.obstacle(content, page); page.Obstacle != "" {
+	page.Article = r.article(page.Title.Value, evidence)
+	if page.Obstacle = r.obstacle(page); page.Obstacle != "" {
 		page.Article.Value, page.Article.Source = false, string(page.Obstacle)
 	}
 	page.Flaws = r.flaws

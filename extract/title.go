@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/newsmap/newsmap/extract/internal/outline"
@@ -15,6 +16,14 @@ var titleTags = []string{"og:title", "twitter:title", "parsely-title", "sailthru
 // declaredTitle is a title from metadata, without the site's name.
 type declaredTitle struct {
 	text, key, source string
+}
+
+// shortening is 1 for a title that was cut to fit a length, and else 0.
+func (d declaredTitle) shortening() int {
+	if strings.HasSuffix(d.text, "...") || strings.HasSuffix(d.text, "…") {
+		return 1
+	}
+	return 0
 }
 
 // title prefers the headline that a reader sees, and uses metadata to tell which heading that is.
@@ -70,6 +79,7 @@ func (r *reading) declaredTitles(brands brands) []declaredTitle {
 	}
 	declare(r.schema.story.Text("name"), "json-ld name")
 	declare(r.documentTitle(), "title")
+	slices.SortStableFunc(titles, func(a, b declaredTitle) int { return a.shortening() - b.shortening() })
 	return titles
 }
 

@@ -1,6 +1,9 @@
 package dates
 
-import "strings"
+import (
+"strings"
+"time"
+)
 
 // InPath finds a whole day in a URL's path: /2026/11/18/, /2026/nov/18/, /2026-11/18/, /2026/1118/, 20261118 or 18-11-2026.
 func InPath(path string) (Date, bool) {
@@ -13,6 +16,31 @@ func InPath(path string) (Date, bool) {
 		}
 	}
 	return Date{}, false
+}
+
+// InID finds a day that starts a longer number in a path, as in /news/A20261118093000123.
+func InID(path string) (Date, bool) {
+	const latestYear = 2040 // the narrower the range, the fewer serial numbers pass for days
+	for _, t := range tokenize(nil, path) {
+		if t.kind != number || t.digits < len("20261118") || !strings.HasPrefix(path[t.start:], "20") {
+			continue
+		}
+		if match, ok := Parse(path[t.start:t.start+len("20261118")], Locale{}); ok && match.Time.Year() <= latestYear {
+			return match.Date, true
+		}
+	}
+	return Date{}, false
+}
+
+// MonthInPath finds the start of the month in a path such as /2026/11/a-story.
+func MonthInPath(path string) (time.Time, bool) {
+	ts := tokenize(nil, path)
+	for i := range ts {
+		if ts[i].digits == 4 && ts.at(i-1).isAny("/") && ts.at(i+1).isAny("/-") && ts.at(i+2).isSmall() && ts.at(i+3).isAny("/") {
+			return gregorian(ts[i].value, ts[i+2].value, 1)
+		}
+	}
+	return time.Time{}, false
 }
 
 func pathDayAt(ts tokens, i int) (year, month, day int) {

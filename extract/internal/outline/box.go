@@ -14,6 +14,14 @@ func (b *Box) Holds(other *Box) bool {
 	return other != nil && b.index <= other.index && other.index < b.endIndex
 }
 
+// Around returns the smallest box that holds both this one and another, or else the body.
+func (b *Box) Around(other *Box) *Box {
+	for b.Parent != nil && !b.Holds(other) {
+		b = b.Parent
+	}
+	return b
+}
+
 // HeadingLevel is 1 for <h1> and so on, and 0 for any other element.
 func (b *Box) HeadingLevel() int {
 	switch b.Node.DataAtom {

@@ -30,6 +30,10 @@ const (
 	Dated
 	Published
 	Modified
+	// Updated is hAtom's class, which themes also put on a post's only date.
+	Updated
+	// Card is a teaser, or in German usage a story's own standfirst.
+	Card
 	// Clock shows today's date.
 	Clock
 	Event
@@ -114,6 +118,10 @@ func nameMarks(name string) Marks {
 	switch name {
 	case "sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden", "u-visually-hidden", "element-invisible":
 		return Hidden
+	case "updated":
+		return Updated
+	case "banner":
+		return Header
 	}
 	var marks Marks
 	var space [24]byte
@@ -155,12 +163,14 @@ func wordMarks(word string) Marks {
 		"reply", "replies", "respond":
 		return Comment
 	case "aside", "sidebar", "complementary", "related", "relatedposts", "popular", "trending", "recommended",
-		"recommendations", "recent", "latest", "similar", "teaser", "teasers", "ticker", "outbrain", "taboola", "promo",
+		"recommendations", "recent", "latest", "similar", "ticker", "outbrain", "taboola", "promo",
 		"mostread", "prev", "previous", "next":
 		return Aside
+	case "teaser", "teasers":
+		return Card
 	case "nav", "navbar", "navigation", "menu", "submenu", "breadcrumb", "breadcrumbs", "topbar":
 		return Menu
-	case "header", "masthead", "banner":
+	case "header", "masthead":
 		return Header
 	case "footer", "contentinfo", "copyright", "colophon":
 		return Footer

@@ -113,7 +113,7 @@ func (w *walker) visit(n *html.Node, parent, block *Box) {
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		if child.Type == html.TextNode {
 			w.addRun(child.Data, box, block)
-		} else {
+		} else if child.DataAtom != atom.Rt && child.DataAtom != atom.Rp { // pronunciation guides are no part of the text
 			w.visit(child, box, block)
 		}
 	}

@@ -1,0 +1,148 @@
+package extract
+
+import (
+	"github.com/newsmap/newsmap/extract/internal/dates"
+	"github.com/newsmap/newsmap/extract/internal/outline"
+)
+
+// How far from the headline a byline stands at most, and how far from the end of the text a closing date does.
+const (
+	bylineAbove = 120
+	bylineBelow = 600
+	closingReach = 250
+)
+
+// dateSpot is where in the body a date stands.
+type dateSpot struct {
+	box   *outline.Box
+	line  *outline.Line // nil for an element without text
+	start int
+	label dates.Label
+	// declared reports whether markup names it as a publication date.
+	declared bool
+	// inSentence reports whether it is a small part of its run of text.
+	inSentence bool
+// opensStory reports whether it is a dateline, as in "Leeds, 18 November 2026 - The council".
+opensStory bool
+}
+
+// place is a spot with what the layout says of it.
+type place struct {
+	dateSpot
+	own, around outline.Marks
+	nearness    int
+}
+
+// judge weighs a date in the body by its label, its markup and its distance from the headline.
+func (r *reading) judge(spot dateSpot) sighting {
+	p := place{spot, spot.box.MarksWithin(spot.box.Width() + maxDatelineWidth/4), r.marksAround(spot.box), r.nearness(spot)}
+	s := sighting{weight: 12 + p.nearness + p.markupWeight(), note: r.objection(p)}
+	if p.nearness == 0 && r.closesStory(spot) {
+		s.weight += 14
+	}
+	inProse := spot.inSentence || spot.line != nil && spot.line.Width > maxDatelineWidth && !p.own.Has(outline.Dated|outline.Published)
+	switch {
+	case inProse && spot.opensStory:
+		s.weight = s.weight * 2 / 3
+	case inProse && spot.label == dates.Published && spot.line.Width <= 2*maxDatelineWidth && !spot.inSentence:
+	case inProse:
+		s.weight /= 4
+	}
+	if p.around.Has(outline.Caption | outline.Event | outline.Menu | outline.Overlay) {
+		s.weight /= 2
+	}
+	s.byline = p.nearness > 0 && !inProse && (s.note == "" || s.note == noteModified)
+	return s
+}
+
+func (p place) saysPublished() bool {
+	return p.declared || p.label == dates.Published || p.own.Has(outline.Published)
+}
+
+func (p place) markupWeight() int {
+	switch {
+	case p.declared:
+		return 45
+	case p.own.Has(outline.Updated) && !p.own.Has(outline.Published):
+		return 0
+	case p.saysPublished():
+		return 25
+	case p.own.Has(outline.Dated) || p.around.Has(outline.Byline):
+		return 12
+	}
+	return 0
+}
+
+// nearness is the weight that a spot gets for standing with the headline or, for want of one, just above the text.
+func (r *reading) nearness(spot dateSpot) int {
+	h := r.headline
+	switch {
+	case h == nil:
+		if gap := r.content.start - spot.start; gap > 0 && gap <= 2*bylineAbove && r.content.passage >= minPassageWidth {
+			return 15
+		}
+	case spot.start < h.Start:
+		if gap := h.Start - spot.start; gap <= bylineAbove {
+			return 34 - 20*gap/bylineAbove
+		}
+	case spot.start-h.End <= bylineBelow:
+		return 40 - 20*max(0, spot.start-h.End)/bylineBelow
+	case spot.start < r.content.start:
+		return 15 // a gallery or a row of buttons comes between
+	}
+	return 0
+}
+
+// closesStory reports whether a spot is in the story's own element or just after its last paragraph.
+func (r *reading) closesStory(spot dateSpot) bool {
+	c := r.content
+	return c.passage > 0 && spot.start >= c.start && spot.start <= c.end+closingReach
+}
+
+// objection says why a date is not the page's own first, or is "".
+func (r *reading) objection(p place) string {
+	near, card := p.nearness > 30, r.cardOf(p.box, p.line)
+	switch {
+	case p.label == dates.Modified, p.own.Has(outline.Modified) && !p.saysPublished():
+		return noteModified
+	case p.around.Has(outline.Comment) && !near:
+		return noteComment
+	case card != nil && (!near || r.hasHeadline(card)), p.around.Has(outline.Aside|outline.Card) && !near && !p.saysPublished():
+		return noteElsewhere
+	case p.label == dates.Other, r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
+		return noteClock
+	}
+	return ""
+}
+
+// inMasthead reports whether a date stands in the site's own header, where it is today's.
+func (r *reading) inMasthead(p place) bool {
+	if r.headline != nil && p.start >= r.headline.Start || p.saysPublished() {
+		return false
+	}
+	// The story's own header shares with the headline an element that leaves out the top of the page.
+	const topOfPage, leastMenu = 40, 4
+	shared := p.box.Around(r.headline)
+	inStory := shared.Start > topOfPage || shared.Parent != nil && shared.Marks().Has(outline.Story)
+	return p.own.Has(outline.Clock) || !inStory && p.around.Has(outline.Header|outline.Menu) && !p.around.Has(outline.Story) ||
+		!inStory && r.headline != nil && r.linksBetween(p.box, r.headline) >= leastMenu
+}
+
+// linksBetween counts, up to a screenful, the links whose text comes after one box starts and before another does.
+func (r *reading) linksBetween(first, second *outline.Box) int {
+	const screenful = 50
+	links := 0
+	runs := r.text.RunsBefore(second)
+	for i := len(runs) - 1; i >= max(0, len(runs)-screenful) && runs[i].Start >= first.Start; i-- {
+		if runs[i].Box.Link != nil {
+			links++
+		}
+	}
+	return links
+}
+
+// closesPage reports whether a date in a footer is in the site's rather than the story's.
+func (r *reading) closesPage(p place) bool {
+	shared := p.box.Around(r.headline)
+	return p.nearness == 0 && !p.saysPublished() && shared.Width()*10 > r.text.Width*9 && !p.around.Has(outline.Story) && !shared.Marks().Has(outline.Story)
+}
