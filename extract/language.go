@@ -101,7 +101,6 @@ func (r *reading) localeOf(languages Field[string]) dates.Locale {
 	if country := r.domainCountry(); country != "" && (locale.Region == "" || locale.Region == "US") {
 		locale.Region = country
 	}
-	locale.Order = dates.OrderOf(locale.Language, locale.Region)
 	return locale
 }
 

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -78,6 +79,8 @@ func (r *reading) dateEvidence() *dateEvidence {
 	r.markedDates(e)
 	r.visibleDates(e)
 	r.addressDates(e)
+	e.order = cmp.Or(e.order, dates.OrderOf(r.locale.Language, r.locale.Region))
+	r.locale.Order = e.order // left open until now, so that the page's own dates have the first say
 	e.settleAmbiguities()
 	e.favourMonth()
 	e.favourEarliest()

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/newsmap/newsmap/extract/internal/dates"
-	"github.com/newsmap/newsmap/extract/internal/dom"
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
@@ -189,57 +188,4 @@ func (r *reading) addressDates(e *dateEvidence) {
 	} else {
 		e.month, _ = dates.MonthInPath(r.address.Path)
 	}
-}
-
-// scriptKeys name the publication date in the data that scripts carry, best first.
-var scriptKeys = []string{
-	"datePublished", "firstPublished", "first_publish_date", "publishedAt", "published_at", "publishDate", "publish_date",
-	"publishedDate", "published_date", "publicationDate", "publication_date", "pubDate", "pubdate", "publish_time", "publishTime",
-}
-
-// scriptDates is the last resort. A key counts only if all its values agree, since scripts also carry other stories.
-func (r *reading) scriptDates(e *dateEvidence) {
-	for _, key := range scriptKeys {
-		if match, ok := r.onlyScriptDate(key); ok {
-			e.add(match, sighting{source: "script " + key, witness: byScript, weight: 30})
-			return
-		}
-	}
-}
-
-func (r *reading) onlyScriptDate(key string) (only dates.Match, found bool) {
-	for _, script := range r.doc.Scripts {
-		if isJSONLD(script) {
-			continue
-		}
-		for _, rest, ok := strings.Cut(script.Text, key); ok; _, rest, ok = strings.Cut(rest, key) {
-			match, ok := dates.Parse(assignedValue(rest), r.locale)
-			if !ok || match.Ambiguous() {
-				continue
-			}
-			if found && !match.Time.Equal(only.Time) {
-				return only, false
-			}
-			only, found = match, true
-		}
-	}
-	return only, found
-}
-
-// assignedValue reads the value in `": "value"` or `= 'value'`.
-func assignedValue(text string) string {
-	const longest = 60
-	text = strings.TrimLeft(text[:min(len(text), longest)], `\"' `)
-	if text == "" || text[0] != ':' && text[0] != '=' {
-		return ""
-	}
-	text = strings.TrimLeft(text[1:], `\"' `)
-	if end := strings.IndexAny(text, `\"'}`); end >= 0 {
-		return strings.TrimRight(text[:end], ", ")
-	}
-	return ""
-}
-
-func isJSONLD(script dom.Script) bool {
-	return strings.Contains(strings.ToLower(script.Type), "ld+json")
 }

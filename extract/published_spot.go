@@ -1,14 +1,17 @@
 package extract
 
 import (
+	"slices"
+
 	"github.com/newsmap/newsmap/extract/internal/dates"
+	"github.com/newsmap/newsmap/extract/internal/dom"
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
 // How far from the headline a byline stands at most, and how far from the end of the text a closing date does.
 const (
-	bylineAbove = 120
-	bylineBelow = 600
+	bylineAbove  = 120
+	bylineBelow  = 600
 	closingReach = 250
 )
 
@@ -22,8 +25,8 @@ type dateSpot struct {
 	declared bool
 	// inSentence reports whether it is a small part of its run of text.
 	inSentence bool
-// opensStory reports whether it is a dateline, as in "Leeds, 18 November 2026 - The council".
-opensStory bool
+	// opensStory reports whether it is a dateline, as in "Leeds, 18 November 2026 - The council".
+	opensStory bool
 }
 
 // place is a spot with what the layout says of it.
@@ -40,7 +43,10 @@ func (r *reading) judge(spot dateSpot) sighting {
 	if p.nearness == 0 && r.closesStory(spot) {
 		s.weight += 14
 	}
-	inProse := spot.inSentence || spot.line != nil && spot.line.Width > maxDatelineWidth && !p.own.Has(outline.Dated|outline.Published)
+	if s.note == noteElsewhere && r.isOwnTeaser(spot) {
+		return sighting{weight: 40}
+	}
+	inProse := (spot.inSentence || spot.line != nil && spot.line.Width > maxDatelineWidth) && !p.own.Has(outline.Dated|outline.Published|outline.Byline)
 	switch {
 	case inProse && spot.opensStory:
 		s.weight = s.weight * 2 / 3
@@ -63,8 +69,8 @@ func (p place) markupWeight() int {
 	switch {
 	case p.declared:
 		return 45
-	case p.own.Has(outline.Updated) && !p.own.Has(outline.Published):
-		return 0
+	case p.box.Marks().Has(outline.Updated) && !p.box.Marks().Has(outline.Published):
+		return 6
 	case p.saysPublished():
 		return 25
 	case p.own.Has(outline.Dated) || p.around.Has(outline.Byline):
@@ -93,6 +99,22 @@ func (r *reading) nearness(spot dateSpot) int {
 	return 0
 }
 
+// headsStory reports whether a spot lies between the headline and the bulk of the text.
+func (r *reading) headsStory(spot dateSpot) bool {
+	return (r.headline == nil || spot.start >= r.headline.Start) && r.content.end-spot.start > r.content.passage*2/3 && r.content.passage >= minPassageWidth
+}
+
+// isOwnTeaser reports whether a spot is in the one teaser that leads to this very page, as in a list of the latest stories.
+func (r *reading) isOwnTeaser(spot dateSpot) bool {
+	card := r.cardOf(spot.box, spot.line)
+	if card == nil || r.headline == nil || r.text.Teasers(card) > 1 {
+		return false
+	}
+	return slices.ContainsFunc(r.text.RunsOf(card), func(run outline.Run) bool {
+		return run.Box.Link != nil && outline.Width(run.Text) == r.headline.Width() && r.isOwnAddress(dom.Attr(run.Box.Link.Node, "href"))
+	})
+}
+
 // closesStory reports whether a spot is in the story's own element or just after its last paragraph.
 func (r *reading) closesStory(spot dateSpot) bool {
 	c := r.content
@@ -101,7 +123,7 @@ func (r *reading) closesStory(spot dateSpot) bool {
 
 // objection says why a date is not the page's own first, or is "".
 func (r *reading) objection(p place) string {
-	near, card := p.nearness > 30, r.cardOf(p.box, p.line)
+	near, card := p.nearness > 30 || p.nearness > 0 && r.headsStory(p.dateSpot), r.cardOf(p.box, p.line)
 	switch {
 	case p.label == dates.Modified, p.own.Has(outline.Modified) && !p.saysPublished():
 		return noteModified
@@ -109,7 +131,7 @@ func (r *reading) objection(p place) string {
 		return noteComment
 	case card != nil && (!near || r.hasHeadline(card)), p.around.Has(outline.Aside|outline.Card) && !near && !p.saysPublished():
 		return noteElsewhere
-	case p.label == dates.Other, r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
+	case p.label == dates.Other && !(near && r.headsStory(p.dateSpot)), r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
 		return noteClock
 	}
 	return ""

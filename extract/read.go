@@ -21,7 +21,7 @@ type reading struct {
 	address *url.URL
 	// headline is where the title stands on the page. It may be nil.
 	headline *outline.Box
-	content content
+	content  content
 	locale   dates.Locale
 	flaws    []Flaw
 }

@@ -75,7 +75,7 @@ func (r *reader) numeric(i int) (writtenDay, bool) {
 	}
 	a, b := r.at(i).value, r.at(i+2).value
 	padded := r.at(i).digits == 2 && r.at(i+2).digits == 2
-	day := writtenDay{year: r.yearAt(i+4, tight && (padded || sep.text == "/")), month: b, day: a, yearAt: i + 4, next: i + 5}
+	day := writtenDay{year: r.yearAt(i+4, tight && (padded || sep.text == "/" || r.locale.Language != "en" && r.locale.Language != "")), month: b, day: a, yearAt: i + 4, next: i + 5}
 	if r.at(i+4).digits == 2 && writesYearFirst(r.locale.Language) {
 		day.year, day.day = 2000+a, r.at(i+4).value
 		return day, tight && padded
@@ -86,7 +86,7 @@ func (r *reader) numeric(i int) (writtenDay, bool) {
 		order, day.shows = DayFirst, DayFirst
 	case b > 12:
 		order, day.shows = MonthFirst, MonthFirst
-	case sep.text == "." && (order != MonthFirst || r.at(i+4).digits == 4):
+	case sep.text == "." && (r.locale.Language != "en" || r.at(i+4).digits == 4):
 		order = DayFirst
 	}
 	if order == MonthFirst {

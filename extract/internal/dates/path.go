@@ -1,8 +1,8 @@
 package dates
 
 import (
-"strings"
-"time"
+	"strings"
+	"time"
 )
 
 // InPath finds a whole day in a URL's path: /2026/11/18/, /2026/nov/18/, /2026-11/18/, /2026/1118/, 20261118 or 18-11-2026.

@@ -38,6 +38,7 @@ const (
 	Clock
 	Event
 
+	current
 	known
 )
 
@@ -120,6 +121,8 @@ func nameMarks(name string) Marks {
 		return Hidden
 	case "updated":
 		return Updated
+	case "date-header": // Blogger's heading for the day of a post
+		return Dated | Published
 	case "banner":
 		return Header
 	}
@@ -142,6 +145,9 @@ func nameMarks(name string) Marks {
 		if isLetter {
 			word = append(word, c|0x20)
 		}
+	}
+	if marks.Has(current) && marks.Has(Dated) {
+		marks |= Clock
 	}
 	return marks
 }
@@ -195,8 +201,10 @@ func wordMarks(word string) Marks {
 		return Published
 	case "updated", "update", "modified", "lastmod", "edited", "lastupdated", "lastupdate":
 		return Modified
-	case "today", "current", "clock", "weather", "now":
+	case "today", "todays", "clock", "weather", "currentdate":
 		return Clock
+	case "current", "now":
+		return current
 	case "event", "events", "calendar", "termin", "termine":
 		return Event
 	}
