@@ -5,10 +5,14 @@ import (
 	"strings"
 
 	"github.com/newsmap/newsmap/extract/internal/dom"
+	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
 // articleScore is the least sum of signs that makes a page an article.
 const articleScore = 3
+
+// manyTeasers is more than a story sets between its headline and its text.
+const manyTeasers = 10
 
 // sign is one thing that speaks for a page being an article or, with a negative weight, against it.
 type sign struct {
@@ -18,10 +22,26 @@ type sign struct {
 	holds   bool
 }
 
+// clues are the findings that several signs rest on.
+type clues struct {
+	title   string
+	address addressShape
+	// dated, byline and tagged tell whether there is a date at all, one beside the headline and one in a meta tag.
+	dated, byline, tagged bool
+}
+
+func (r *reading) cluesOf(title string, e *dateEvidence) clues {
+	k := clues{title: title, address: shapeOf(r.address), dated: e.likeliest() != nil}
+	for _, s := range e.sightings {
+		k.byline = k.byline || s.byline
+		k.tagged = k.tagged || s.note == "" && s.witness == byMeta && s.weight >= plainDateWeight
+	}
+	return k
+}
+
 // article sums the signs. Its source is the weightiest on the side that won.
-func (r *reading) article(title string, e *dateEvidence) Field[bool] {
-	signs := slices.Concat(r.markupSigns(e), r.addressSigns(), r.layoutSigns(e))
-	signs = append(signs, sign{"title of a standing page", -5, false, isStandingName(title)})
+func (r *reading) article(k clues) Field[bool] {
+	signs := slices.Concat(r.markupSigns(k), r.templateSigns(), r.addressSigns(k), r.layoutSigns(k))
 	signs = slices.DeleteFunc(signs, func(s sign) bool { return !s.holds })
 	slices.SortStableFunc(signs, func(a, b sign) int { return max(b.weight, -b.weight) - max(a.weight, -a.weight) })
 	field := Field[bool]{Source: "too few signs of an article"}
@@ -37,44 +57,80 @@ func (r *reading) article(title string, e *dateEvidence) Field[bool] {
 	return field
 }
 
-func (r *reading) markupSigns(e *dateEvidence) []sign {
-	story, class := r.schema.story, strings.ToLower(dom.Attr(r.doc.Body, "class"))
+func (r *reading) markupSigns(k clues) []sign {
+	story, isOwn, thing := r.schema.story, r.schema.storyIsOwn, r.schema.first(thingKind)
+	// Plug-ins call every page an Article, so a product or event with the page's title overrules that.
+	isThing := thing.Node != nil && (story.Node == nil || story.kind != newsKind && textKey(tidyDeclared(thing.Text("name"))) == textKey(k.title))
+	ogType := strings.ToLower(r.meta.first("og:type"))
+	return []sign{
+		{"json-ld news article", 5, true, isOwn && story.kind == newsKind},
+		{"json-ld article", 3, true, isOwn && story.kind == articleKind},
+		{"json-ld article at another address", 1, true, !isOwn && story.Node != nil},
+		{"microdata article", 1, true, r.inArticleItem()},
+		{"json-ld list or profile page", -7, true, r.schema.first(listKind).Node != nil && story.kind != newsKind},
+		{"json-ld product or event", -9, true, isThing},
+		{"meta og:type article", 1, true, strings.HasSuffix(ogType, "article")},
+		{"meta og:type of another kind", -4, true, containsAny(ogType, "product", "profile", "event") && story.Node == nil},
+		{"publication date in a meta tag", 2, true, k.tagged},
+	}
+}
+
+// templateSigns read the classes by which WordPress, Drupal, Joomla and Ghost name the template of a page.
+func (r *reading) templateSigns() []sign {
+	class := dom.Attr(r.doc.Body, "class")
 	hasClass := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return hasWord(class, name) })
 	}
-	ogType := strings.ToLower(r.meta.first("og:type"))
-	tagged := slices.ContainsFunc(e.sightings, func(s sighting) bool {
-		return s.note == "" && (s.witness == byMeta && s.weight >= 60 || s.weight >= overruling)
-	})
 	isPost := hasClass("single-post", "single-format-standard", "node-type-article", "page-node-type-article", "view-article", "post-template")
+	isList := hasClass("search-results", "error404", "path-frontpage", "path-taxonomy", "tag-template", "author-template") ||
+		hasClass("archive") && !hasClass("single")
+	isStatic := hasClass("page-template-default", "page-template") || hasClass("page") && strings.Contains(class, "page-id-")
+	isCommerce := hasClass("single-product", "single-tribe_events", "single-event", "template-product")
 	return []sign{
-		{"json-ld news article", 5, true, story.kind == newsKind},
-		{"json-ld article", 3, true, story.kind == articleKind},
-		{"json-ld list or profile page", -5, true, r.schema.has(listKind) && story.kind != newsKind},
-		{"json-ld product or event", -5, true, r.schema.has(thingKind) && story.Node == nil && !isPost},
-		{"meta og:type article", 1, true, strings.HasSuffix(ogType, "article")},
-		{"meta og:type of another kind", -4, true, containsAny(ogType, "product", "profile", "event") && story.Node == nil},
-		{"publication date in a meta tag", 2, true, tagged},
 		{"body class of a post", 4, true, isPost},
-		{"body class of a list", -7, true, !isPost && hasClass("archive", "search-results", "error404", "front-page", "path-frontpage", "path-taxonomy", "tag-template", "author-template")},
-		{"body class of a static page", -7, true, !isPost && story.kind != newsKind && strings.Contains(class, "page-id-") && hasClass("page")},
+		{"body class of a list", -9, true, !isPost && isList},
+		{"body class of a static page", -12, true, !isPost && isStatic && r.schema.story.kind != newsKind},
+		{"body class of a product or event", -12, true, isCommerce},
 	}
 }
 
-func (r *reading) layoutSigns(e *dateEvidence) []sign {
-	c := r.content
-	hasByline := slices.ContainsFunc(e.sightings, func(s sighting) bool { return s.byline })
-	best, _ := e.likeliest()
-	isList := c.passage < minPassageWidth
+func (r *reading) addressSigns(k clues) []sign {
 	return []sign{
-		{"date beside the headline", 2, false, hasByline},
-		{"a date of its own", 1, false, best != nil},
-		{"running text", 2, false, !isList},
-		{"a short text and no teasers", 1, false, isList && c.width > 0 && c.teasers == 0 && r.headline != nil},
-		{"teasers and little text", -2, false, isList && c.teasers > 0 && (c.width == 0 || c.width < minProseWithTeasers && !hasByline)},
-		{"many teasers before any text", -3, false, c.leading >= 10},
+		// A saved page that claims the home page's address more likely has a faulty canonical link.
+		{"address of a home page", -15, false, k.address.home && r.URL != nil},
+		{"address of a list", -6, false, k.address.list},
+		{"address of a standing page", -8, false, k.address.standing},
+		{"address of a story", 1, false, k.address.story},
+		{"address of a section", -1, false, k.address.section},
 	}
 }
 
-// minProseWithTeasers is the least text that a page with teasers needs in order not to look like their list.
-const minProseWithTeasers = 200
+// inArticleItem reports whether the headline belongs to a microdata item that is an article.
+func (r *reading) inArticleItem() bool {
+	for box := r.headline; box != nil; box = box.Parent {
+		itemType := strings.ToLower(dom.Attr(box.Node, "itemtype"))
+		if schemaKindOf(itemType[strings.LastIndexByte(itemType, '/')+1:]) >= articleKind {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reading) layoutSigns(k clues) []sign {
+	const fullHeadline = 30
+	c := r.content
+	hasPassage := c.passage >= minPassageWidth
+	isBrief := !hasPassage && c.opens && r.headline != nil && (c.teasers == 0 || isSentence(k.title) && k.dated && c.leading < manyTeasers)
+	isStub := !hasPassage && k.address.story && (k.byline || k.tagged) && outline.Width(k.title) >= fullHeadline
+	return []sign{
+		{"date beside the headline", 2, false, k.byline},
+		{"a date of its own", 1, false, k.dated},
+		{"running text", 2, false, hasPassage},
+		{"a brief text", 1, false, isBrief},
+		{"a dated headline at a story's address", 4, false, isStub},
+		{"teasers and little text", -2, false, !isBrief && c.teasers > 0 && c.width < minPassageWidth},
+		{"a name above teasers", -3, false, !hasPassage && c.teasers > 1 && r.headline != nil && !isSentence(k.title)},
+		{"many teasers before any text", -3, false, c.leading >= manyTeasers},
+		{"title of a standing page", -5, false, isStandingName(k.title)},
+	}
+}

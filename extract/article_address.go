@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -8,10 +9,14 @@ import (
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
-func (r *reading) addressSigns() []sign {
-	u := r.address
+// addressShape is what a page's address looks like. The zero value, for no address, looks like nothing.
+type addressShape struct {
+	home, list, standing, section, story bool
+}
+
+func shapeOf(u *url.URL) addressShape {
 	if u == nil {
-		return nil
+		return addressShape{}
 	}
 	segments := strings.FieldsFunc(strings.ToLower(u.Path), func(r rune) bool { return r == '/' })
 	last := ""
@@ -19,16 +24,18 @@ func (r *reading) addressSigns() []sign {
 		last = strings.TrimSuffix(segments[i], path.Ext(segments[i]))
 	}
 	words := len(strings.FieldsFunc(last, func(r rune) bool { return r == '-' || r == '_' || r == '+' }))
+	underList := len(segments) >= 2 && (isListSegment(segments[len(segments)-2]) || len(segments) <= 3 && isListSegment(segments[0]))
 	_, dated := DateInURL(u)
 	isSlug := words >= 4 || outline.Width(last) >= 24
-	hasID := outline.Digits(u.Path) >= 5 || outline.Digits(u.RawQuery) >= 3
-	underList := len(segments) >= 2 && (isListSegment(segments[len(segments)-2]) || len(segments) <= 3 && isListSegment(segments[0]))
-	return []sign{
-		{"address of a home page", -12, false, isHomeAddress(u) && r.URL != nil},
-		{"address of a list", -5, false, underList && !isSlug && !hasID},
-		{"address of a standing page", -6, false, isStandingName(last) && !hasID},
-		{"address of a story", 1, false, isSlug || dated || hasID},
-		{"address of a section", -1, false, !isSlug && !hasID && words <= 2},
+	hasID := outline.Digits(u.Path) >= 5 || outline.Digits(u.RawQuery) >= 3 || u.Query().Has("id") ||
+		!underList && last != "" && len(last) < len("2026") && outline.Digits(last) == len(last)
+	plain := !isSlug && !hasID
+	return addressShape{
+		home:     isHomeAddress(u),
+		list:     plain && (underList && (words <= 2 || len(segments) == 2) || isListSlug(last) && u.RawQuery == ""),
+		standing: !hasID && isStandingName(last),
+		section:  plain && words <= 2,
+		story:    !plain || dated,
 	}
 }
 
@@ -39,6 +46,15 @@ func isListSegment(segment string) bool {
 		"thema", "themen", "schlagwort", "kategorie", "rubrik", "autor", "autoren", "seite", "tema", "temas", "etiqueta", "categoria",
 		"seccion", "auteur", "rubrique", "sujet", "categorie", "autore", "argomenti", "rubrika", "stitek", "kategoria", "etiket", "yazar",
 	}, segment)
+}
+
+// isListSlug reports whether a slug is that of a site's list of stories.
+func isListSlug(slug string) bool {
+	return slices.Contains([]string{
+		"news", "latest", "latest-news", "all-news", "news-and-events", "newsroom", "blog", "articles", "stories", "archive", "archives",
+		"press", "press-releases", "insights", "events", "nachrichten", "aktuelles", "archiv", "presse", "actualites", "noticias", "notizie",
+		"nieuws", "nyheter", "zpravy", "aktuality", "aktualnosci", "haberler",
+	}, slug)
 }
 
 var slugSpelling = strings.NewReplacer("_", "-", " ", "-", "&", "and", "ä", "ae", "ü", "ue", "á", "a", "à", "a", "é", "e", "í", "i")

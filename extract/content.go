@@ -2,6 +2,8 @@ package extract
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
@@ -18,6 +20,8 @@ type content struct {
 	passage int
 	// start and end bound the story: from its first paragraph to the end of that widest stretch.
 	start, end int
+	// opens reports whether a sentence, however short, comes before any teaser.
+	opens bool
 	// teasers counts headlines that lead elsewhere, and leading those that come before any real passage.
 	teasers, leading int
 }
@@ -33,7 +37,8 @@ func (r *reading) readContent() content {
 	}
 	for i := range r.text.Lines {
 		line := &r.text.Lines[i]
-		if line.Kind == outline.Short || line.Start < start || r.marksAround(line.Box).Has(outline.Furniture) {
+		mayOpen := !c.opens && c.teasers == 0 && (line.Kind == outline.Prose || r.endsSentence(line))
+		if line.Kind == outline.Short && !mayOpen || line.Start < start || r.marksAround(line.Box).Has(outline.Furniture) {
 			continue
 		}
 		switch {
@@ -42,7 +47,11 @@ func (r *reading) readContent() content {
 			if stretch = 0; c.passage < minPassageWidth {
 				c.leading++
 			}
-		case r.cardOf(line.Box, line) == nil:
+		case r.cardOf(line.Box, line) != nil:
+		case line.Kind == outline.Short:
+			c.opens = true
+		default:
+			c.opens = c.opens || mayOpen
 			c.prose = append(c.prose, line)
 			c.width += line.Width
 			stretch += line.Width
@@ -55,6 +64,12 @@ func (r *reading) readContent() content {
 		c.start = c.prose[0].Start
 	}
 	return c
+}
+
+func (r *reading) endsSentence(line *outline.Line) bool {
+	const shortest = 20
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(r.text.Runs[line.EndRun-1].Text))
+	return line.Width >= shortest && strings.ContainsRune(".!?。।", last)
 }
 
 // marksAround are the marks that set a box apart from the headline. Those of a

@@ -63,8 +63,10 @@ func (d *Date) UnmarshalText(text []byte) error {
 	}
 	read := Date{HasTime: len(text) > len(time.DateOnly), HasZone: len(text) > len(zonelessLayout)}
 	layout := zonedLayout
-	if !read.HasZone {
-		layout = zonelessLayout[:max(len(text), len(time.DateOnly))]
+	if !read.HasTime {
+		layout = time.DateOnly
+	} else if !read.HasZone {
+		layout = zonelessLayout
 	}
 	var err error
 	if read.Time, err = time.ParseInLocation(layout, string(text), time.UTC); err != nil {

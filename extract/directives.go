@@ -2,7 +2,6 @@ package extract
 
 import (
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -107,41 +106,41 @@ func bindsGoogleNews(agent string) bool {
 
 // read takes in a list of rules. An agent's name and a colon limit the rules after them to that agent.
 func (d *directives) read(list, source string) {
-	binding := true
-	rules := strings.Split(strings.ToLower(list), ",")
-	for i, rule := range rules {
+	binding, forbidden := true, false
+	for rest := strings.ToLower(list); rest != ""; {
+		var rule string
+		rule, rest, _ = strings.Cut(rest, ",")
 		name, value, hasValue := strings.Cut(rule, ":")
 		if name = strings.TrimSpace(name); hasValue && isAgentName(name) {
-			binding, rule = bindsGoogleNews(name), value
-			name, value, hasValue = strings.Cut(rule, ":")
+			binding = bindsGoogleNews(name)
+			name, value, _ = strings.Cut(value, ":")
 		}
-		switch {
-		case !binding:
-		case strings.TrimSpace(name) == "unavailable_after":
-			// The date may hold commas of its own.
-			d.withdraw(value+" "+strings.Join(rules[i+1:min(i+3, len(rules))], " "), value, source)
-		case !hasValue && slices.ContainsFunc(strings.FieldsFunc(name, isRuleSeparator), forbidsIndexing):
-			d.noIndex.Candidates = append(d.noIndex.Candidates, Candidate[bool]{Value: true, Source: source, Machine: true})
-			d.noIndex.Value, d.noIndex.Source = true, d.noIndex.Candidates[0].Source
+		if binding && strings.TrimSpace(name) == "unavailable_after" {
+			d.withdraw(value, rest, source)
 		}
+		for word := range strings.FieldsFuncSeq(name, isRuleSeparator) {
+			forbidden = forbidden || binding && (word == "noindex" || word == "none")
+		}
+	}
+	if forbidden {
+		d.noIndex.Candidates = append(d.noIndex.Candidates, Candidate[bool]{Value: true, Source: source, Machine: true})
+		d.noIndex.Value, d.noIndex.Source = true, d.noIndex.Candidates[0].Source
 	}
 }
 
 func isRuleSeparator(r rune) bool { return r <= ' ' || r == ';' }
-
-func forbidsIndexing(rule string) bool { return rule == "noindex" || rule == "none" }
 
 // isAgentName tells an agent from a rule that takes a value, and from the pieces of a date.
 func isAgentName(name string) bool {
 	return name != "" && name != "unavailable_after" && !strings.HasPrefix(name, "max-") && !strings.Contains(name, " ") && name[0] > '9'
 }
 
-func (d *directives) withdraw(long, short, source string) {
-	date, ok := ParseDate(long)
+// withdraw reads an unavailable_after date, whose own commas may have put its end among the rules that follow.
+func (d *directives) withdraw(value, following, source string) {
+	const longestEnd = 40
+	date, ok := ParseDate(value + "," + following[:min(len(following), longestEnd)])
 	if !ok {
-		if date, ok = ParseDate(short); !ok {
-			return
-		}
+		return
 	}
 	field := &d.unavailableAfter
 	field.Candidates = append(field.Candidates, Candidate[time.Time]{Value: date.Time, Source: source, Machine: true})

@@ -18,8 +18,6 @@ const (
 	// settledHeadingScore ends the search.
 	settledHeadingScore = 110
 
-	// sentenceWidth is more than the name of a section or a site usually has.
-	sentenceWidth = 25
 	// maxHeadings bounds the work of each pass over a page that is all headings.
 	maxHeadings = 60
 )
@@ -95,7 +93,7 @@ func (r *reading) rateHeading(box *outline.Box, declared []declaredTitle, brands
 	if !slices.ContainsFunc(declared, func(d declaredTitle) bool { return d.key == key }) {
 		h.text = brands.strip(h.text)
 	}
-	h.score += r.markupScore(box, h.score)
+	h.score += r.markupScore(h)
 	return h
 }
 
@@ -120,12 +118,12 @@ func endsAfterSeparator(title, text string) bool {
 	return slices.ContainsFunc(separatorsIn(title), func(cut span) bool { return title[cut.end:] == text })
 }
 
-func (r *reading) markupScore(box *outline.Box, likeness int) int {
-	score := 0
+func (r *reading) markupScore(h heading) int {
+	box, likeness, score := h.box, h.score, 0
 	switch level := box.HeadingLevel(); {
 	case level == 1:
 		score = 35
-		if box.Width() >= sentenceWidth {
+		if isSentence(h.text) {
 			score += 10
 		}
 	case level == 0 && likeness < 65, likeness < 40 && !box.Marks().Has(outline.Story):
@@ -148,12 +146,25 @@ func (r *reading) markupScore(box *outline.Box, likeness int) int {
 	}
 	link := r.text.RunsOf(box)[0].Box.Link
 	switch {
-	case box.MarksWithin(box.Width()+maxNameWidth).Has(outline.Logo) || link != nil && r.leadsHome(link):
+	case box.MarksWithin(box.Width()+maxNameWidth).Has(outline.Logo) || link != nil && leadsHome(link):
 		score -= 60
 	case link != nil && r.address != nil && link.Width()*2 > box.Width() && !r.isOwnAddress(dom.Attr(link.Node, "href")):
 		score -= 25
 	}
 	return score
+}
+
+// isSentence reports whether a title says more than the name of a section or a site does.
+func isSentence(title string) bool {
+	const leastWords, leastWidth = 3, 25
+	return strings.Count(title, " ")+1 >= leastWords || outline.Width(title) >= leastWidth
+}
+
+// startsPart reports whether text that goes from one element to another may be in two parts, and not just change its type.
+func startsPart(from, to *outline.Box) bool {
+	return !slices.ContainsFunc([]string{"em", "i", "q", "cite", "abbr", "mark", "sup", "sub"}, func(tag string) bool {
+		return from.Node.Data == tag || to.Node.Data == tag
+	})
 }
 
 // headingText is a heading without the kicker, badge or date that is set inside it.
@@ -176,6 +187,9 @@ func (r *reading) headingText(box *outline.Box, declared []declaredTitle) string
 		}
 	}
 	for cut := 1; cut < min(len(runs), mostParts); cut++ {
+		if !startsPart(runs[cut-1].Box, runs[cut].Box) {
+			continue
+		}
 		for _, part := range [][]outline.Run{runs[cut:], runs[:cut]} {
 			text := tidy(outline.Text(part))
 			if key := textKey(text); slices.ContainsFunc(declared, func(d declaredTitle) bool { return d.key == key }) {

@@ -51,8 +51,9 @@ func appendBlocks(groups [][]int, links []int, sites []linkSite) [][]int {
 
 // teaserDater finds the date that stands with each headline of a list.
 type teaserDater struct {
-	dateOf func(text string) (Date, bool)
-	byCard map[*html.Node]Date
+	dateOf  func(text string) (Date, bool)
+	byCard  map[*html.Node]Date
+	visited int
 }
 
 func (d *teaserDater) date(group []int, links []Link, sites []linkSite) {
@@ -98,9 +99,16 @@ func teaserCard(group []int, at int, sites []linkSite) *html.Node {
 }
 
 // latestIn returns the latest date in a teaser, so that a story is never taken for older than it is.
+// What it finds in a large element is remembered, since cards may nest.
 func (d *teaserDater) latestIn(parent *html.Node) Date {
-	var latest Date
+	const large = 200 // nodes
+	latest, known := d.byCard[parent]
+	if known {
+		return latest
+	}
+	visited := d.visited
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		d.visited++
 		var date Date
 		switch {
 		case n.Type == html.TextNode:
@@ -115,6 +123,9 @@ func (d *teaserDater) latestIn(parent *html.Node) Date {
 		if date.Time.After(latest.Time) {
 			latest = date
 		}
+	}
+	if d.visited-visited > large {
+		d.byCard[parent] = latest
 	}
 	return latest
 }

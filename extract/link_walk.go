@@ -57,6 +57,7 @@ func (w *linkWalk) visit(parent *html.Node, outer linkPlace) {
 			w.headings++
 		}
 		if link, ok := linkAt(n, &attrs, place); ok {
+			link.Href, link.Text = strings.Clone(link.Href), strings.Clone(link.Text) // or a kept link would keep its whole page
 			w.links = append(w.links, link)
 			w.sites = append(w.sites, linkSite{n, place.depth, place.path, w.headings})
 		}

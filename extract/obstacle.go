@@ -40,7 +40,7 @@ var (
 // obstacle recognises what was served in place of a page. A page with a story or teasers of its own is never one.
 func (r *reading) obstacle(page *Page) Obstacle {
 	links := r.doc.All("a").Length()
-	isStory := page.Article.Value && page.Published.Source != "" && r.headline != nil
+	isStory := page.Article.Value && page.Published.Source != "" && (page.Published.Source != "url" || r.content.passage >= maxChallengeText)
 	if isStory || r.text.Width > maxObstacleWidth || links > maxObstacleLinks || page.Refresh != "" && r.text.Width > 0 {
 		return ""
 	}
@@ -86,6 +86,22 @@ func (r *reading) isAllAboutConsent() bool {
 			other += line.Width
 		}
 	}
-	const mostLinks = 12
-	return other <= 0 && r.doc.All("a").Length() <= mostLinks
+	const leastMenu = 3
+	return other <= 0 && r.linksBesideNotice() < leastMenu
+}
+
+// linksBesideNotice counts the links that lead to neither the choices nor the small print.
+func (r *reading) linksBesideNotice() int {
+	count := 0
+	for i := range r.text.Boxes {
+		link := &r.text.Boxes[i]
+		if link.Link != link || link.Width() == 0 || link.MarksApartFrom(nil).Has(outline.Overlay|outline.Footer) {
+			continue
+		}
+		text := strings.ToLower(r.textOf(link))
+		if !isStandingName(text) && !containsAny(text, consentTopics...) && !containsAny(text, consentActions...) && r.text.LinesOf(link)[0].Kind != outline.Prose {
+			count++
+		}
+	}
+	return count
 }

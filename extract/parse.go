@@ -5,18 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
 
 	"github.com/newsmap/newsmap/extract/internal/dom"
-)
-
-// The limits of a page's markup.
-const (
-	// MaxDepth is how deeply elements may nest.
-	MaxDepth = dom.MaxDepth
-	// MaxNodes is the most elements, texts and attributes that the rules will hold.
-	MaxNodes = dom.MaxNodes
 )
 
 func parse(body []byte, opts Options) (*dom.Document, error) {
@@ -34,11 +25,9 @@ func parse(body []byte, opts Options) (*dom.Document, error) {
 	return doc, nil
 }
 
+// decode turns bytes into text. Most pages are UTF-8 already, whatever they declare.
 func decode(body []byte, contentType string) string {
 	if !utf8.Valid(body) {
-		if !strings.Contains(strings.ToLower(contentType), "charset") {
-			contentType = mimetype.Detect(body).String()
-		}
 		encoding, _, _ := charset.DetermineEncoding(body, contentType)
 		body, _ = encoding.NewDecoder().Bytes(body) // it replaces bad bytes and never fails
 	}

@@ -61,8 +61,6 @@ func (r *reading) nameInTitle() string {
 	return ""
 }
 
-func (r *reading) documentTitle() string { return tidyDeclared(r.doc.All("title").First().Text()) }
-
 // mastheadNames are the texts and labels of the first links to the home page, and of logos.
 func (r *reading) mastheadNames() []string {
 	var names []string
@@ -85,12 +83,13 @@ func (r *reading) mastheadNames() []string {
 	return names
 }
 
-// isMasthead reports whether an element is marked as the site's logo or name, or links to its home page.
+// isMasthead reports whether an element is marked as the site's logo or name, links to its home page, or heads it.
 func (r *reading) isMasthead(box *outline.Box) bool {
-	return box.Marks().Has(outline.Logo) || box.Link == box && r.leadsHome(box)
+	return box.Link == box && leadsHome(box) || box.Marks().Has(outline.Logo) ||
+		box.HeadingLevel() == 1 && r.address != nil && isHomeAddress(r.address)
 }
 
-func (r *reading) leadsHome(link *outline.Box) bool {
+func leadsHome(link *outline.Box) bool {
 	u, err := url.Parse(strings.TrimSpace(dom.Attr(link.Node, "href")))
 	return hasWord(dom.Attr(link.Node, "rel"), "home") || err == nil && isHomeAddress(u)
 }

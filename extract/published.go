@@ -25,6 +25,8 @@ const (
 const (
 	overruling = 1000
 	certain    = 100
+	// plainDateWeight is that of a tag called just "date", which may be the page's first or its last.
+	plainDateWeight = 50
 	// leastScore is what a day needs in order to be given at all.
 	leastScore = 20
 )
@@ -63,7 +65,12 @@ type dateEvidence struct {
 	month time.Time
 }
 
+func (e *dateEvidence) isFull() bool { return len(e.sightings) > MaxDates }
+
 func (e *dateEvidence) add(match dates.Match, s sighting) {
+	if e.isFull() {
+		return
+	}
 	s.date, s.swapped = Date(match.Date), Date(match.Swapped)
 	e.sightings = append(e.sightings, s)
 	if e.order == dates.Unsettled {
@@ -84,7 +91,7 @@ func (r *reading) dateEvidence() *dateEvidence {
 	e.settleAmbiguities()
 	e.favourMonth()
 	e.favourEarliest()
-	if best, _ := e.likeliest(); best == nil {
+	if e.likeliest() == nil {
 		r.scriptDates(e)
 	}
 	return e
@@ -134,10 +141,19 @@ func (e *dateEvidence) favourEarliest() {
 		}
 	}
 	for _, s := range contenders {
-		if earliest != nil && s.weight >= credible && sameDay(s.date, earliest.date) {
+		switch {
+		case s.weight < credible:
+		case sameDay(s.date, earliest.date):
 			s.weight += 10
+		case e.isAlsoModified(s.date):
+			s.weight -= 10
 		}
 	}
+}
+
+// isAlsoModified reports whether the page gives the very same time as that of its last change.
+func (e *dateEvidence) isAlsoModified(date Date) bool {
+	return slices.ContainsFunc(e.sightings, func(s sighting) bool { return s.note == noteModified && s.date.Time.Equal(date.Time) })
 }
 
 // weighDates picks the day with the most evidence, then the most precise sighting of it.
@@ -150,7 +166,7 @@ func weighDates(e *dateEvidence) Field[Date] {
 			field.Candidates = append(field.Candidates, c)
 		}
 	}
-	if best, _ := e.likeliest(); best != nil {
+	if best := e.likeliest(); best != nil {
 		best = e.mostPrecise(best)
 		field.Value, field.Source = e.inLocalZone(e.withZone(best.date)), best.source
 	}
@@ -171,9 +187,8 @@ func (e *dateEvidence) contenders() []*sighting {
 }
 
 // likeliest returns the sighting whose day scores highest, or nil if none scores enough.
-func (e *dateEvidence) likeliest() (best *sighting, bestScore int) {
-	contenders := e.contenders()
-	bestScore = leastScore - 1
+func (e *dateEvidence) likeliest() (best *sighting) {
+	contenders, bestScore := e.contenders(), leastScore-1
 	for _, s := range contenders {
 		var backing [witnesses]int
 		for _, other := range contenders {
@@ -189,7 +204,7 @@ func (e *dateEvidence) likeliest() (best *sighting, bestScore int) {
 			best, bestScore = s, score
 		}
 	}
-	return best, bestScore
+	return best
 }
 
 // mostPrecise looks for the time and zone that a sighting lacks, in others that agree with it.
@@ -197,15 +212,21 @@ func (e *dateEvidence) mostPrecise(best *sighting) *sighting {
 	for _, other := range e.contenders() {
 		have, offered := best.date, other.date
 		switch {
-		case have.HasZone:
+		case have.HasZone && tellsTime(have):
 			return best
-		case !offered.HasTime || !sameDay(have, offered):
-		case !have.HasTime && best.weight < overruling && other.weight >= leastScore,
+		case !tellsTime(offered) || !sameDay(have, offered):
+		case !tellsTime(have) && best.weight < overruling && other.weight >= leastScore,
 			have.HasTime && offered.HasZone && couldBeZoned(have, offered):
 			best = other
 		}
 	}
 	return best
+}
+
+// tellsTime reports whether a date has a time other than the midnight with which templates pad a day.
+func tellsTime(date Date) bool {
+	hour, minute, second := date.Time.Clock()
+	return hour+minute+second > 0
 }
 
 // withZone gives a time without a zone the one that the page's nearest other time shows.

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/newsmap/newsmap/extract/internal/dates"
@@ -21,6 +22,7 @@ func (r *reading) addValue(e *dateEvidence, value string, s sighting) bool {
 
 // selectedDates reads the first element that the date selector matches and that holds a date.
 func (r *reading) selectedDates(e *dateEvidence) {
+	const longestSelected = 4096 // bytes of an element that are searched
 	s := sighting{source: "date-selector", witness: byMarkup, weight: overruling, byline: true}
 	for _, selected := range r.Selectors.date.in(r.doc.Document).EachIter() {
 		stamp := selected.AddSelection(selected.Find("time[datetime]").First())
@@ -31,7 +33,8 @@ func (r *reading) selectedDates(e *dateEvidence) {
 				}
 			}
 		}
-		if matches := dates.Find(spacedText(selected.Get(0)), r.locale); len(matches) > 0 {
+		text := tidy(spacedText(selected.Get(0)))
+		if matches := dates.Find(text[:min(len(text), longestSelected)], r.locale); len(matches) > 0 {
 			s.witness = byText
 			e.add(matches[0], s)
 			return
@@ -46,6 +49,8 @@ func (r *reading) schemaDates(e *dateEvidence) {
 	for _, item := range r.schema.items {
 		s := sighting{witness: bySchema, weight: schemaWeights[item.kind]}
 		switch {
+		case item.kind >= articleKind && r.schema.story.Node == nil:
+			s.note = noteElsewhere
 		case item.kind >= articleKind && item.Node != r.schema.story.Node:
 			s.weight = 45
 		case item.kind == otherKind && strings.Contains(strings.ToLower(item.Text("@type")), "comment"):
@@ -79,7 +84,7 @@ func weightOfName(lowerName string) (weight int, note string) {
 	case containsAny(name, "creat", "display"):
 		return 70, ""
 	case strings.HasSuffix(name, "date"), name == "datum":
-		return 60, ""
+		return plainDateWeight, ""
 	}
 	return 25, ""
 }
@@ -96,17 +101,13 @@ func (r *reading) metaDates(e *dateEvidence) {
 }
 
 func isDateAttribute(name string) bool {
-	switch name {
-	case "datetime", "data-datetime", "data-date", "data-time", "data-timestamp", "data-published", "data-publish-date",
-		"data-published-at", "data-pubdate", "data-utime", "data-unixtime", "data-seconds":
-		return true
-	}
-	return false
+	rest, isData := strings.CutPrefix(name, "data-")
+	return name == "datetime" || isData && containsAny(rest, "date", "time", "publish", "created")
 }
 
 // markedDates reads the dates that elements of the body carry in attributes: microdata, RDFa, <time> and the like.
 func (r *reading) markedDates(e *dateEvidence) {
-	for i := range r.text.Boxes {
+	for i := 0; i < len(r.text.Boxes) && !e.isFull(); i++ {
 		box := &r.text.Boxes[i]
 		value, source, property := dateInAttributes(box)
 		if value == "" {
@@ -135,15 +136,19 @@ func (r *reading) markedDates(e *dateEvidence) {
 
 // dateInAttributes finds the attribute that may hold an element's date, and the property that it gives.
 func dateInAttributes(box *outline.Box) (value, source, property string) {
-	n := box.Node
+	n, name, heaviest := box.Node, "", 0
 	for _, a := range n.Attr {
 		switch {
 		case a.Key == "itemprop" || a.Key == "property" && n.Data != "meta":
 			property = a.Val
 		case a.Key == "datetime" && a.Val != "":
-			value, source = a.Val, "time element"
+			value, source, name = a.Val, "time element", ""
+		case isDateAttribute(a.Key) && len(a.Val) >= len("1.1.26"):
+			if weight, _ := weightOfName(a.Key); weight > heaviest && source != "time element" {
+				value, source, name, heaviest = a.Val, a.Key+" attribute", a.Key, weight
+			}
 		case value != "":
-		case a.Key == "content" || isDateAttribute(a.Key),
+		case a.Key == "content",
 			a.Key == "title" && (n.Data == "abbr" || n.Data == "time" || n.Data == "span") && strings.Contains(a.Val, "20"):
 			value, source = a.Val, a.Key+" attribute"
 		}
@@ -154,7 +159,7 @@ func dateInAttributes(box *outline.Box) (value, source, property string) {
 	case property != "":
 		source = "microdata " + tidy(property)
 	}
-	return value, source, property
+	return value, source, cmp.Or(property, name)
 }
 
 // labelBefore reads the words just before an element, and those that start it.

@@ -87,6 +87,8 @@ func (r *reading) nearness(spot dateSpot) int {
 		if gap := r.content.start - spot.start; gap > 0 && gap <= 2*bylineAbove && r.content.passage >= minPassageWidth {
 			return 15
 		}
+	case spot.box.Holds(h):
+		return 25
 	case spot.start < h.Start:
 		if gap := h.Start - spot.start; gap <= bylineAbove {
 			return 34 - 20*gap/bylineAbove
@@ -101,7 +103,8 @@ func (r *reading) nearness(spot dateSpot) int {
 
 // headsStory reports whether a spot lies between the headline and the bulk of the text.
 func (r *reading) headsStory(spot dateSpot) bool {
-	return (r.headline == nil || spot.start >= r.headline.Start) && r.content.end-spot.start > r.content.passage*2/3 && r.content.passage >= minPassageWidth
+	return (r.headline == nil || spot.start >= r.headline.Start) &&
+		r.content.end-spot.start > r.content.passage*2/3 && r.content.passage >= minPassageWidth
 }
 
 // isOwnTeaser reports whether a spot is in the one teaser that leads to this very page, as in a list of the latest stories.
@@ -131,7 +134,7 @@ func (r *reading) objection(p place) string {
 		return noteComment
 	case card != nil && (!near || r.hasHeadline(card)), p.around.Has(outline.Aside|outline.Card) && !near && !p.saysPublished():
 		return noteElsewhere
-	case p.label == dates.Other && !(near && r.headsStory(p.dateSpot)), r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
+	case p.label == dates.Other, p.label == dates.Today && (!near || p.start < r.headlineStart()), r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
 		return noteClock
 	}
 	return ""
@@ -139,7 +142,7 @@ func (r *reading) objection(p place) string {
 
 // inMasthead reports whether a date stands in the site's own header, where it is today's.
 func (r *reading) inMasthead(p place) bool {
-	if r.headline != nil && p.start >= r.headline.Start || p.saysPublished() {
+	if r.headline != nil && p.start >= r.headline.Start || p.saysPublished() || p.box.Holds(r.headline) {
 		return false
 	}
 	// The story's own header shares with the headline an element that leaves out the top of the page.
@@ -147,7 +150,24 @@ func (r *reading) inMasthead(p place) bool {
 	shared := p.box.Around(r.headline)
 	inStory := shared.Start > topOfPage || shared.Parent != nil && shared.Marks().Has(outline.Story)
 	return p.own.Has(outline.Clock) || !inStory && p.around.Has(outline.Header|outline.Menu) && !p.around.Has(outline.Story) ||
-		!inStory && r.headline != nil && r.linksBetween(p.box, r.headline) >= leastMenu
+		!inStory && r.headline != nil && (r.linksBetween(p.box, r.headline) >= leastMenu || r.besideHomeLink(p.box))
+}
+
+func (r *reading) headlineStart() int {
+	if r.headline == nil {
+		return r.content.start
+	}
+	return r.headline.Start
+}
+
+// besideHomeLink reports whether a box shares with a link to the home page a small element that leaves out the headline.
+func (r *reading) besideHomeLink(box *outline.Box) bool {
+	for box.Parent != nil && !box.Parent.Holds(r.headline) && box.Parent.Width() <= maxDatelineWidth {
+		box = box.Parent
+	}
+	return box.Width() <= maxDatelineWidth && slices.ContainsFunc(r.text.RunsOf(box), func(run outline.Run) bool {
+		return run.Box.Link != nil && leadsHome(run.Box.Link)
+	})
 }
 
 // linksBetween counts, up to a screenful, the links whose text comes after one box starts and before another does.

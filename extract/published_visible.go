@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,7 +21,7 @@ const (
 
 // visibleDates reads the dates that a reader sees outside the prose.
 func (r *reading) visibleDates(e *dateEvidence) {
-	for i := range r.text.Runs {
+	for i := 0; i < len(r.text.Runs) && !e.isFull(); i++ {
 		run := &r.text.Runs[i]
 		if run.Digits < 4 || r.inHeadline(run) && !run.Box.MarksApartFrom(r.headline).Has(outline.Dated) {
 			continue
@@ -47,8 +48,8 @@ func (r *reading) datesInRun(e *dateEvidence, run *outline.Run, text string, own
 		spot := dateSpot{box: run.Box, line: &r.text.Lines[run.Line], start: run.Start, label: labelEnding(before)}
 		spot.inSentence = outline.Width(run.Text)-outline.Width(text[match.Start:match.End]) > mostOtherText && !setOff(text, match)
 		spot.opensStory = r.opensStory(run) && setOff(text, match)
-		if spot.label == dates.Unlabelled && match.End < own.end {
-			spot.label = labelAfter(text[match.End:own.end])
+		if match.End < own.end && labelEnding(text[min(own.start, match.Start):match.Start]) == dates.Unlabelled {
+			spot.label = cmp.Or(labelAfter(text[match.End:own.end]), spot.label)
 		}
 		s := r.judge(spot)
 		if s.source, s.witness = "visible date", byText; s.byline {

@@ -42,7 +42,9 @@ func Read(body []byte, opts Options) (*Page, error) {
 	page.Canonical = r.canonical(page.Base)
 	page.NoIndex, page.UnavailableAfter = r.robotsDirectives()
 	r.address = r.addressOf(page.Canonical.Value)
-	r.schema = r.readSchema()
+	if r.schema = r.readSchema(); r.schema.Values > MaxJSONLDValues {
+		return nil, &LimitError{What: "JSON-LD values", Limit: MaxJSONLDValues}
+	}
 
 	page.Publication = r.publication()
 	page.Title = r.title(page.Publication.Candidates)
@@ -50,8 +52,11 @@ func Read(body []byte, opts Options) (*Page, error) {
 	page.Language = r.language(page.Title.Value)
 	r.locale = r.localeOf(page.Language)
 	evidence := r.dateEvidence()
+	if evidence.isFull() {
+		return nil, &LimitError{What: "dates", Limit: MaxDates}
+	}
 	page.Published = weighDates(evidence)
-	page.Article = r.article(page.Title.Value, evidence)
+	page.Article = r.article(r.cluesOf(page.Title.Value, evidence))
 	if page.Obstacle = r.obstacle(page); page.Obstacle != "" {
 		page.Article.Value, page.Article.Source = false, string(page.Obstacle)
 	}

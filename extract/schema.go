@@ -66,9 +66,9 @@ type schemaItem struct {
 type schema struct {
 	jsonld.Graph
 	items []schemaItem
-	// story is the article that the page is, if it declares one; stories counts all that it declares.
-	story   schemaItem
-	stories int
+	// story is the article that the page declares, if any. It is not its own if it names another address and headline.
+	story      schemaItem
+	storyIsOwn bool
 }
 
 func (r *reading) readSchema() schema {
@@ -77,55 +77,64 @@ func (r *reading) readSchema() schema {
 		if !isJSONLD(script) {
 			continue
 		}
-		if err := s.Add(script.Text); err != nil {
+		if err := s.Add(script.Text); err != nil && len(r.flaws) == 0 {
 			r.flaws = append(r.flaws, Flaw{BrokenJSONLD, err.Error()})
 		}
 	}
-	bestFit := 0
 	for _, n := range s.Nodes {
-		if !describesPage(n) {
-			continue
-		}
-		item := schemaItem{Node: n}
-		for _, name := range n.Types() {
-			item.kind = max(item.kind, schemaKindOf(name))
-		}
-		s.items = append(s.items, item)
-		if item.kind >= articleKind {
-			s.stories++
-			if fit := r.fitOfStory(item); fit > bestFit {
-				s.story, bestFit = item, fit
+		if describesPage(n) {
+			item := schemaItem{Node: n}
+			for _, name := range n.Types() {
+				item.kind = max(item.kind, schemaKindOf(name))
 			}
+			s.items = append(s.items, item)
 		}
 	}
+	s.story, s.storyIsOwn = r.pickStory(s.items)
 	return s
 }
 
 // describesPage tells the page's own nodes from comments, related stories, images and the like.
 func describesPage(n *jsonld.Node) bool {
 	for ; n.Parent != nil; n = n.Parent {
-		if n.Key != "@graph" && n.Key != "mainEntity" && n.Key != "mainEntityOfPage" {
+		isWrapped := n.Parent.Parent == nil && n.Parent.IsWrapper()
+		if n.Key != "@graph" && n.Key != "mainEntity" && n.Key != "mainEntityOfPage" && !isWrapped {
 			return false
 		}
 	}
 	return true
 }
 
-// fitOfStory ranks the articles of a page that declares several.
-func (r *reading) fitOfStory(item schemaItem) int {
-	fit := 1
-	if item.Text("datePublished") != "" {
-		fit += 4
+// pickStory finds the page's own among the articles that it declares. A list declares several, and none is its own.
+func (r *reading) pickStory(items []schemaItem) (story schemaItem, isOwn bool) {
+	const leastList = 3
+	titles := textKey(r.documentTitle())
+	headlines := map[string]bool{}
+	bestFit, claimed := 0, false
+	for _, item := range items {
+		if item.kind < articleKind {
+			continue
+		}
+		headline, addresses := textKey(tidyDeclared(item.Text("headline"))), item.addresses()
+		headlines[headline] = true
+		claims := slices.ContainsFunc(addresses, r.isOwnAddress) || headline != "" && strings.Contains(titles, headline)
+		own := claims || len(addresses) == 0 || r.address == nil
+		fit := 1 + points(item.Text("datePublished") != "", 8) + points(claims, 4) + points(own, 2) + points(item.kind == newsKind, 1)
+		if fit > bestFit {
+			story, isOwn, claimed, bestFit = item, own, claims, fit
+		}
 	}
-	if item.kind == newsKind {
-		fit++
+	if len(headlines) >= leastList && !claimed {
+		return schemaItem{}, false
 	}
-	if slices.ContainsFunc(item.addresses(), r.isOwnAddress) {
-		fit += 2
-	} else if len(item.addresses()) == 0 {
-		fit++
+	return story, isOwn
+}
+
+func points(earned bool, worth int) int {
+	if earned {
+		return worth
 	}
-	return fit
+	return 0
 }
 
 // addresses are the URLs that an item gives for itself.
@@ -157,5 +166,3 @@ func (s *schema) first(kind schemaKind) schemaItem {
 	}
 	return schemaItem{}
 }
-
-func (s *schema) has(kind schemaKind) bool { return s.first(kind).Node != nil }

@@ -83,6 +83,14 @@ func (r *reading) declaredTitles(brands brands) []declaredTitle {
 	return titles
 }
 
+// documentTitle is the text of the <title>, or "" if it is too long to be one.
+func (r *reading) documentTitle() string {
+	if title := r.doc.All("title").First().Text(); outline.Width(title) <= maxTitleWidth {
+		return tidyDeclared(title)
+	}
+	return ""
+}
+
 // selectedBoxes are the elements of the body that a selector matches.
 func (r *reading) selectedBoxes(s selector) []*outline.Box {
 	var boxes []*outline.Box

@@ -70,7 +70,7 @@ func (r *reader) yearFirst(i, year int) (writtenDay, bool) {
 // numeric reads 18.11.2026, 18. 11. 2026, 11/18/26 and 18-11-2026.
 func (r *reader) numeric(i int) (writtenDay, bool) {
 	sep, tight := r.at(i+1), !r.at(i+2).spaced && !r.at(i+4).spaced
-	if !sep.isAny("./-") || r.at(i+3).text != sep.text || !r.at(i+2).isSmall() || r.continuesNumber(i+6) && r.at(i+5).isAny(".") {
+	if !sep.isAny("./-|·") || r.at(i+3).text != sep.text || !r.at(i+2).isSmall() || r.continuesNumber(i+6) && r.at(i+5).isAny(".") {
 		return writtenDay{}, false
 	}
 	a, b := r.at(i).value, r.at(i+2).value
@@ -96,7 +96,7 @@ func (r *reader) numeric(i int) (writtenDay, bool) {
 	return day, day.year > 0
 }
 
-// dayFirst reads 18 November 2026, 18th of Nov. '26, 18-Nov-26 and 18 tháng 11 năm 2026.
+// dayFirst reads 18 November 2026, 18th of Nov. '26, 18-Nov-26, 18. XI. 2026 and 18 tháng 11 năm 2026.
 func (r *reader) dayFirst(i int) (writtenDay, bool) {
 	at := r.skipGlue(i + 1)
 	month := r.monthAt(at)
@@ -104,16 +104,29 @@ func (r *reader) dayFirst(i int) (writtenDay, bool) {
 	case t.text == "tháng" || t.text == "thg":
 		at++
 		month = r.at(at).value
-	case t.kind == word && r.at(at+1).kind == word:
-		if twoWords := monthNamed(t.text+"_"+r.at(at+1).text, r.locale.Language); twoWords > 0 {
-			month, at = twoWords, at+1
+	case t.kind == word && month == 0 && r.at(at-1).isAny(".") && romanMonth(t.text) > 0:
+		month = romanMonth(t.text)
+	case t.kind == word:
+		second := at + 1
+		if r.at(second).isAny(".") {
+			second++
+		}
+		if r.at(second).kind != word {
+			break
+		}
+		if twoWords := monthNamed(t.text+"_"+r.at(second).text, r.locale.Language); twoWords > 0 {
+			month, at = twoWords, second
 		}
 	}
 	if month == 0 {
 		return writtenDay{}, false
 	}
 	yearAt := r.skipGlue(at + 1)
-	short := r.at(yearAt-1).isAny("-/'’") && !r.at(yearAt).spaced || r.at(yearAt+2).isSmall() && r.at(yearAt+3).isAny(":")
+	if r.at(yearAt).text == "พ" { // พ.ศ., the Buddhist era
+		yearAt = r.skipGlue(yearAt + 3)
+	}
+	short := r.at(yearAt-1).isAny("-/'’") && !r.at(yearAt).spaced || r.locale.Language == "th" ||
+		r.at(yearAt+1).isSmall() && r.at(yearAt+2).isAny(":")
 	year := r.yearAt(yearAt, short)
 	return writtenDay{year: year, month: month, day: r.at(i).value, yearAt: yearAt, next: yearAt + 1}, year > 0
 }
@@ -161,7 +174,7 @@ func (r *reader) yearAt(i int, short bool) int {
 func isGlue(word string) bool {
 	switch word {
 	case "st", "nd", "rd", "th", "of", "the", "de", "del", "d", "di", "er", "º", "o", "e", "го", "m", "gada", "năm",
-		"ko", "eko", "ж", "жылғы", "พ", "ศ", "թ":
+		"ko", "eko", "ж", "жылғы", "թ":
 		return true
 	}
 	return false

@@ -14,7 +14,9 @@ const (
 	Unlabelled Label = iota
 	Published
 	Modified
-	// Other is a date that is no page's own, such as today's or a deadline.
+	// Today is a masthead's clock, or the byline of a story of the day.
+	Today
+	// Other is a date that is no page's own, such as a deadline.
 	Other
 )
 
@@ -30,7 +32,7 @@ type labelStem struct {
 
 // labelStems are filed under their first two bytes.
 var labelStems = sync.OnceValue(func() map[[2]byte][]labelStem {
-	labels := map[string]Label{"published": Published, "modified": Modified, "other": Other}
+	labels := map[string]Label{"published": Published, "modified": Modified, "today": Today, "other": Other}
 	stems := map[[2]byte][]labelStem{}
 	for line := range strings.Lines(labelTable) {
 		fields := strings.Fields(line)

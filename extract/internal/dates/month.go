@@ -58,6 +58,10 @@ func monthNamed(word, language string) int {
 	return month
 }
 
+func romanMonth(word string) int {
+	return 1 + slices.Index([]string{"i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"}, word)
+}
+
 // fit ranks the page's language above English, which themes leave in, and that above the rest; then whole names first.
 func (n monthName) fit(word, language string) int {
 	fit := 1

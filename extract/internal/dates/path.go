@@ -59,7 +59,7 @@ func pathDayAt(ts tokens, i int) (year, month, day int) {
 		return first.value, second.value / 100, second.value % 100
 	case !ts.at(i+3).isAny(separators) || !endsAt(i+5):
 	case first.digits == 4 && third.isSmall() && !startsSlug(ts, i+4):
-		if second.kind == word && !strings.ContainsFunc(second.text, func(r rune) bool { return r > 'z' }) {
+		if second.kind == word && ts.at(i+1).isAny("/") {
 			return first.value, monthNamed(second.text, "en"), third.value
 		}
 		return first.value, second.value, third.value

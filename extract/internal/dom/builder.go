@@ -49,7 +49,7 @@ func (b *builder) tagNamed(written string) *tag {
 	if t := b.doc.tags[written]; t != nil {
 		return t
 	}
-	name := strings.ToLower(written)
+	name := strings.Clone(strings.ToLower(written)) // names outlive the page
 	t := b.doc.tags[name]
 	if t == nil {
 		a := atom.Lookup([]byte(name))

@@ -26,8 +26,13 @@ type property struct {
 type Graph struct {
 	// Nodes holds every object in the order in which they start.
 	Nodes []*Node
-	byID  map[string]*Node
+	// Values counts the objects and values read. Reading stops once it passes MaxValues.
+	Values int
+	byID   map[string]*Node
 }
+
+// MaxValues is the most objects and values that a page's JSON-LD may hold.
+const MaxValues = 200_000
 
 // Add reads as much as it can of one block. The error says why strict readers reject it.
 func (g *Graph) Add(block string) error {
@@ -41,8 +46,9 @@ func (g *Graph) Add(block string) error {
 			block = html.UnescapeString(block)
 		}
 	}
-	p := parser{rest: block, sloppy: fault != nil}
+	p := parser{rest: block, sloppy: fault != nil, values: g.Values}
 	p.readBlock()
+	g.Values = p.values
 	for _, n := range p.nodes {
 		g.index(n)
 	}
@@ -103,6 +109,12 @@ func (n *Node) Types() []string {
 		}
 	}
 	return types
+}
+
+// IsWrapper reports whether the node only holds others and has no type of its own, as in {"article": {...}}.
+func (n *Node) IsWrapper() bool {
+	const fewProperties = 8
+	return len(n.properties) <= fewProperties && len(n.Types()) == 0
 }
 
 // Child is the object that a property holds, or nil.

@@ -17,10 +17,11 @@ type parser struct {
 	rest   string
 	sloppy bool // the block is not valid, so a quote may be part of a string
 	nodes  []*Node
+	values int
 }
 
 func (p *parser) readBlock() {
-	for {
+	for p.values <= MaxValues {
 		start := strings.IndexByte(p.rest, '{')
 		if start < 0 {
 			return
@@ -57,6 +58,7 @@ func (p *parser) next() string {
 
 func (p *parser) readObject(n *Node, depth int) {
 	p.nodes = append(p.nodes, n)
+	p.values++
 	for key := ""; ; {
 		switch token := p.next(); token {
 		case "", "}":
@@ -75,7 +77,7 @@ func (p *parser) readObject(n *Node, depth int) {
 
 // readValue adds a value, or each item of an array, to a node. It reports whether the node goes on.
 func (p *parser) readValue(n *Node, key string, depth int) bool {
-	for arrays := 0; ; {
+	for arrays := 0; p.values <= MaxValues; p.values++ {
 		switch token := p.next(); token {
 		case "", "}":
 			return false
@@ -90,15 +92,22 @@ func (p *parser) readValue(n *Node, key string, depth int) bool {
 				p.readObject(child, depth+1)
 			}
 		case `"`, "'":
-			n.properties = append(n.properties, property{key: key, text: p.readString(token[0])})
+			text := p.readString(token[0])
+			if strings.HasPrefix(p.rest, ":") { // the value is missing, and this is the next key
+				key, p.rest = text, p.rest[1:]
+				continue
+			}
+			n.properties = append(n.properties, property{key: key, text: text})
 		case "null", ":":
 		default:
 			n.properties = append(n.properties, property{key: key, text: token})
 		}
 		if arrays <= 0 {
+			p.values++
 			return true
 		}
 	}
+	return false
 }
 
 // readString consumes a string after its opening quote. One that is cut short is empty, since half a value misleads.

@@ -14,7 +14,11 @@ import (
 // Parse reads a tag as pages write it, such as "pt_BR" or "de, en". It refuses one that names no language.
 func Parse(written string) (language.Tag, bool) {
 	first, _, _ := strings.Cut(written, ",")
-	tag, err := language.Parse(strings.TrimSpace(first))
+	const longestTag = 64
+	if first = strings.TrimSpace(first); first == "" || len(first) > longestTag {
+		return language.Und, false
+	}
+	tag, err := language.Parse(first)
 	base, _, _ := tag.Raw()
 	switch base.String() {
 	case "und", "mul", "zxx", "mis":

@@ -133,6 +133,9 @@ func (w *walker) addRun(text string, box, block *Box) {
 		w.spaced = true
 		return
 	}
+	if len(text) > 8*width+200 { // so that a box of little text is cheap to read
+		text = " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r == '\u00a0' }), " ") + " "
+	}
 	if w.line.Width == 0 {
 		w.line = Line{Box: block, Start: w.Width, FirstRun: len(w.Runs), teasersBefore: w.teasers}
 		w.link = nil

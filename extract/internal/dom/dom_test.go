@@ -1,0 +1,92 @@
+package dom
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+)
+
+func keepAll(string) bool { return true }
+
+func render(t *testing.T, n *html.Node) string {
+	t.Helper()
+	var out strings.Builder
+	if err := html.Render(&out, n); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+var sloppy = []string{
+	`<!DOCTYPE html><HTML LANG=cs><head><title>a &amp; <b></title><META charset=x></head><body class="a"><P>one<p>two<div>three</div>`,
+	`<ul><li>one<li>two<ul><li>inner</ul><li>three</ul><dl><dt>a<dd>b<dt>c</dl>`,
+	`<table><tr><td>a<td>b<table><tr><th>c</table><tr><td><div>d</td></tr></table>after`,
+	`<div><table><tr><td></div>still in the cell</table></div>`,
+	`<h1>one</h2>text<h2>two<h3>three</h3>`,
+	`<a href=/a>one<a hidden href = '/b?x=1&copy=2&amp;y=&#51;'>two</a>`,
+	`<p><b>bold</b> <i>italic</i><br/><img alt="a > b"></p>`,
+	`<span><div>a</span></div>`,
+	`<div/>inside<x-card data-a>custom</X-CARD>`,
+	`<p>1 < 2 &lt; 3 &nbsp;&eacute;</p>`,
+}
+
+func TestTreesAreTheStandardParsers(t *testing.T) {
+	for _, page := range sloppy {
+		ours, err := Parse(page, keepAll)
+		if err != nil {
+			t.Fatal(err)
+		}
+		standard, err := html.Parse(strings.NewReader(page))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := render(t, ours.HTML), render(t, standard.LastChild); got != want {
+			t.Errorf("%s\n got %s\nwant %s", page, got, want)
+		}
+	}
+}
+
+func TestWhatIsNotReadStaysOutOfTheTree(t *testing.T) {
+	doc, err := Parse(`<body><style>p{}</style><!-- <p>no</p> --><!--><svg><title>icon</title></svg><svg/><template><p>no</p></template>`+
+		`<SCRIPT type=a src=b>"</div></scripts>"</Script ><noscript><img></noscript><p class="a" style="b">yes</p><iframe><p>unclosed`,
+		func(name string) bool { return name == "class" })
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := render(t, doc.HTML), `<html><head></head><body><p class="a">yes</p><p>unclosed</p></body></html>`; got != want {
+		t.Errorf("got %s", got)
+	}
+	if len(doc.Scripts) != 1 || doc.Scripts[0] != (Script{"a", "b", `"</div></scripts>"`}) || len(doc.NoScripts) != 1 || doc.All("p").Length() != 2 {
+		t.Errorf("scripts %q, noscripts %q", doc.Scripts, doc.NoScripts)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for page, want := range map[string]error{
+		strings.Repeat("<b>", MaxDepth):                  nil,
+		strings.Repeat("<b>", MaxDepth+1):                ErrTooDeep,
+		strings.Repeat("<br>", MaxNodes):                 ErrTooManyNodes,
+		"<p" + strings.Repeat(" a", MaxNodes+1) + ">end": ErrTooManyNodes,
+	} {
+		if _, err := Parse(page, keepAll); !errors.Is(err, want) {
+			t.Errorf("%.20s: got %v, want %v", page, err, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, page := range sloppy {
+		f.Add(page)
+	}
+	f.Fuzz(func(t *testing.T, page string) {
+		doc, err := Parse(page, keepAll)
+		if err != nil {
+			return
+		}
+		if found := doc.Find("*").Length(); found != doc.Elements {
+			t.Fatalf("the tree holds %d of %d elements", found, doc.Elements)
+		}
+	})
+}
