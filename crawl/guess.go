@@ -15,6 +15,8 @@ type trailKind uint8
 const (
 	// leftover is a story of the start page. These are tried in every run.
 	leftover trailKind = iota
+	// freshLink is a story that no list shows and a hint calls fresh. So are these.
+	freshLink
 	// hubLink may be a section, and is a find if it proves to be one. These too are tried in every run.
 	hubLink
 	// listLink, a tag page for one, and storyLink are finds if they yield a new fresh article.
@@ -23,7 +25,7 @@ const (
 )
 
 // patience is how many tries in a row may find nothing before a trail is left.
-var patience = [...]int{leftover: 10, hubLink: 3, listLink: 2, storyLink: 2}
+var patience = [...]int{leftover: 10, freshLink: 3, hubLink: 3, listLink: 2, storyLink: 2}
 
 // trail is a set of look-alike links that are tried for as long as they pay.
 type trail struct {
@@ -80,6 +82,8 @@ func (g *guesses) addList(way link, kind trailKind, depth int) {
 	g.add(strconv.Itoa(int(kind))+clue.Shape(way.url), kind, way.address, depth)
 }
 
+func (g *guesses) addFresh(a *address) { g.add("fresh "+clue.Shape(a.url), freshLink, a, 0) }
+
 func (g *guesses) addStory(a *address, region extract.Region) {
 	g.add("stories "+strconv.Itoa(int(region)), storyLink, a, 0)
 }
@@ -119,7 +123,7 @@ func (c *crawler) isOpen(t *trail) bool {
 	}
 	// All guesses together may waste only so much, however many trails there are.
 	affordable := c.guesses.misses < leastMisses+c.tally.fresh/10
-	return t.kind == leftover || affordable && (t.kind == hubLink || c.exploring)
+	return t.kind == leftover || affordable && (t.kind < listLink || c.exploring)
 }
 
 func (c *crawler) followTrail(ctx context.Context, t *trail) {
@@ -149,9 +153,9 @@ func (c *crawler) try(ctx context.Context, t *trail, a *address) bool {
 		return false
 	}
 	fresh, lists := c.tally.fresh, len(c.memory.Lists)
-	a.guessed = t.kind != leftover
+	a.guessed = t.kind > freshLink
 	switch t.kind {
-	case leftover, storyLink:
+	case leftover, freshLink, storyLink:
 		c.tryStory(ctx, a)
 	case hubLink:
 		c.enqueue(a, &Task{Kind: Section, Depth: t.depth})

@@ -134,6 +134,8 @@ func (c *crawler) walkGroups(ctx context.Context, page *listPage) {
 		progress := order.Start(&c.habits)
 		if task.Page > 1 && page.isRiver(i) {
 			progress = order.Resume(&c.habits, task.Reached)
+		} else if task.Kind == Sampled && c.memory.Lists[first] == nil {
+			progress = order.Sample()
 		}
 		w := c.walk(ctx, stories, progress)
 		c.afterWalk(page, stories, w)
@@ -164,7 +166,7 @@ func (c *crawler) afterWalk(page *listPage, stories []*address, w walked) {
 	curated := page.task.Kind == StartPage && page.next == nil && page.task.Page <= 1
 	if curated && c.tally.halt == nil {
 		c.guesses.addLeftovers(w.rest)
-	} else {
+	} else if page.task.Kind != Sampled || c.tally.halt != nil {
 		c.presume(w.rest)
 	}
 	for _, a := range stories {

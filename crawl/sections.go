@@ -150,7 +150,7 @@ func (c *crawler) offerSideStories(page *listPage) {
 	}
 }
 
-// offerStories queues the stories that a hint calls fresh. The others become guesses.
+// offerStories makes guesses of the stories that no hint calls old.
 func (c *crawler) offerStories(stories []*address, region extract.Region) {
 	for _, a := range stories {
 		if a.queued || a.tried || !c.inScope(a) || c.memory.Pages[a.key] != nil || c.belongsToStory(a) {
@@ -158,7 +158,7 @@ func (c *crawler) offerStories(stories []*address, region extract.Region) {
 		}
 		switch e := c.estimate(a); e.age {
 		case fresh:
-			c.enqueue(a, &Task{FeedDate: a.feedDate})
+			c.guesses.addFresh(a)
 		case old:
 			a.passOver(e)
 		default:
@@ -174,11 +174,12 @@ func (c *crawler) learnFromArticle(a *address, page *extract.Page) {
 	}
 	a.story = true
 	s := c.survey(a, page)
+	isCopy := func(other *address) bool { return clue.IsCopyOf(other.url, a.url) }
 	for _, group := range s.groups() {
 		c.layout.onArticles[group.signature()] = true
-		c.offerStories(group.stories, group.region)
+		c.offerStories(slices.DeleteFunc(group.stories, isCopy), group.region)
 	}
-	ways := c.openWays(s)
+	ways := slices.DeleteFunc(c.openWays(s), func(way link) bool { return way.Role != extract.Translation && isCopy(way.address) })
 	for _, way := range ways {
 		if way.Role == extract.Translation || way.Role == extract.NextPage {
 			c.guesses.addStory(way.address, extract.Pager)

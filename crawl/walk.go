@@ -90,7 +90,7 @@ func (c *crawler) freshBelow(ctx context.Context, w walked, latest order.Span, r
 	if latest.After(w.Last()) || !c.expired(latest.From, c.now()) {
 		return true
 	}
-	if w.SawFresh() {
+	if !w.MayBePinned() {
 		return false
 	}
 	// The old stories so far may all be pinned. If so, the page's last story is likely to be newer.

@@ -197,6 +197,16 @@ func Under(u, parent *url.URL) bool {
 	return true
 }
 
+// IsCopyOf reports whether u holds a story's whole address and more, as its print, AMP and comment pages do.
+func IsCopyOf(u, story *url.URL) bool {
+	if story.RawQuery != "" {
+		return strings.Contains("&"+u.RawQuery+"&", "&"+story.RawQuery+"&")
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(story.Path, "/"), path.Ext(story.Path))
+	_, rest, found := strings.Cut(u.Path, stem)
+	return found && stem != "" && (rest == "" || rest[0] == '/' || rest[0] == '.')
+}
+
 // Wordiness counts the words of a link's text. In scripts written without
 // spaces, a few characters stand for a word.
 func Wordiness(text string) int {

@@ -29,7 +29,7 @@ func (p Pager) Next(controls []Control) int {
 	best, bestScore, bestStep := -1, 0, math.MaxInt
 	for i, control := range controls {
 		score, step := p.score(control)
-		if score > bestScore || score > 0 && score == bestScore && step < bestStep {
+		if score > bestScore || score > none && score == bestScore && step < bestStep {
 			best, bestScore, bestStep = i, score, step
 		}
 	}
@@ -39,39 +39,58 @@ func (p Pager) Next(controls []Control) int {
 // Turns reports whether a control leads to any other page of the list.
 func (p Pager) Turns(control Control) bool {
 	score, _ := p.score(control)
-	return score > 0
+	return score > none
 }
 
-// score rates the evidence that a control turns the page. Among equals the
-// smallest step wins, which tells "2" from "9" and "next" from "last".
+// The strength of the evidence that a control turns the page.
+const (
+	none = iota
+	faint
+	inPager
+	numberOrArrow
+	worded
+	declared
+)
+
+// score rates a control. Among equals the smallest step wins, which tells "2" from "9" and "next" from "last".
 func (p Pager) score(control Control) (score, step int) {
-	link := control.Link
-	step, numbered := p.step(control.URL)
-	pageLike := numbered || namesPage(control.URL)
-	within := Under(control.URL, p.First) || control.URL.Path == p.Current.Path
-	onward := isOnward(link.Text)
-	if link.Region == extract.Pager && !numbered && isNumber(link.Text) {
-		step, _ = strconv.Atoi(link.Text)
-	}
+	link, u := control.Link, control.URL
+	step, numbered := p.step(u)
+	paged := link.Region == extract.Pager
+	within := Under(u, p.First) || u.Path == p.Current.Path
+	pageLike := paged || numbered || within && namesPage(u)
 	switch {
-	case link.Text == "1":
-		return 0, step
-	case link.Role == extract.NextPage && (pageLike || within && control.URL.RawQuery != "" || link.Region == extract.Pager || link.Text == ""):
-		return 4, step
-	case KindOf(control.URL) == Archive && link.Region != extract.Pager:
-		return 0, step
-	case onward && (pageLike && (within || numbered) || link.Region == extract.Pager):
-		// A numbered link that is nearer wins over an arrow to the last page.
-		return 3, step
-	case numbered && (isNumber(link.Text) || link.Region == extract.Pager || namesPage(control.URL) && within):
-		return 3, step
-	case link.Region == extract.Pager, within && namesPage(control.URL):
-		return 2, step
-	case numbered && within && Wordiness(link.Text) <= 2 && KindOf(control.URL) != Story && step <= 2:
-		return 1, step
+	case link.Role == extract.NextPage && (pageLike || namesPage(u) || within && u.RawQuery != "" || link.Text == ""):
+		return declared, step
+	case KindOf(u) == Archive && !paged:
+		return none, step
+	case isOnward(link.Text) && pageLike:
+		return worded, step
+	case isNumber(link.Text) && pageLike:
+		return p.scoreNumber(link.Text, step, numbered)
+	case pageLike && hasArrow(link.Text), numbered && (paged || namesPage(u)):
+		return numberOrArrow, step
+	case paged, within && namesPage(u):
+		return inPager, step
+	case numbered && within && Wordiness(link.Text) <= 2 && KindOf(u) != Story && step <= 2:
+		return faint, step
 	}
-	return 0, step
+	return none, step
 }
+
+func (p Pager) scoreNumber(label string, step int, numbered bool) (int, int) {
+	switch {
+	case label == "1":
+		return faint, farStep
+	case p.onFirst():
+		return numberOrArrow, 0 // the first in the row, whichever way the numbers run
+	case !numbered:
+		step, _ = strconv.Atoi(label)
+	}
+	return numberOrArrow, step
+}
+
+func (p Pager) onFirst() bool { return *p.Current == *p.First }
 
 // farStep ranks steps that cannot be measured, and steps backwards, after all steps forwards.
 const farStep = math.MaxInt / 2
@@ -91,7 +110,7 @@ func (p Pager) step(u *url.URL) (step int, numbered bool) {
 	if err != nil {
 		return farStep, false
 	}
-	onFirst := p.Current.String() == p.First.String()
+	onFirst := p.onFirst()
 	switch {
 	case len(theirs) > len(mine) && onFirst && continues(u, p.First):
 		return firstStep(u, to), true
@@ -162,5 +181,7 @@ func isOnward(label string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(onwardSigns, func(sign string) bool { return strings.Contains(label, sign) })
+	return slices.ContainsFunc(unspacedOnwardWords, func(word string) bool { return strings.Contains(label, word) })
 }
+
+func hasArrow(label string) bool { return strings.ContainsAny(label, "›»→>❯▶►⟩") }

@@ -59,6 +59,6 @@ var (
 		seuraava vanhemmat järgmine kitas nākamā sonraki eski далее дальше следующая вперёд вперед ещё еще далі наступна следваща επόμενη επόμενο
 		التالي التالية المزيد الأقدم بعدی اگلا הבא अगला आगे पुराने পরবর্তী அடுத்து selanjutnya berikutnya seterusnya tiếp sau ถัดไป 다음 더보기`)
 
-	// onwardSigns are looked for anywhere in a label: arrows, and words of scripts without spaces.
-	onwardSigns = []string{"次", "下一", "下页", "下頁", "更多", "もっと", "过去", "過去", "›", "»", "→", ">", "❯", "▶", "►", "⟩"}
+	// unspacedOnwardWords are looked for anywhere in a label.
+	unspacedOnwardWords = []string{"次", "下一", "下页", "下頁", "更多", "もっと", "过去", "過去"}
 )

@@ -42,10 +42,14 @@ type Walk struct {
 	sawFresh   bool
 	jumped     bool // the old stories began far below the list's pace, as a promotion would
 	disordered bool
+	sample     bool
 }
 
 // Start begins a walk at the top of a list. What it learns is added to habits.
 func Start(habits *Habits) *Walk { return &Walk{habits: habits} }
+
+// Sample begins a walk that only looks whether a list is worth reading, and so stops at the first sign of age.
+func Sample() *Walk { return &Walk{habits: &Habits{}, sample: true} }
 
 // Resume begins a walk on a later page of a list that was still fresh at reached.
 func Resume(habits *Habits, reached time.Time) *Walk {
@@ -81,8 +85,10 @@ func (w *Walk) Add(story Span, old bool) {
 // Turned reports whether the stories that follow can be taken for old.
 func (w *Walk) Turned() bool {
 	switch {
+	case w.sample:
+		return w.olds >= oldsAtPace || w.olds > 0 && w.sawFresh
 	case !w.sawFresh:
-		return w.olds >= max(provenRun, w.habits.Pinned+oldsAtPace)
+		return w.olds >= trustedRun && w.stories >= max(provenRun, w.habits.Pinned+oldsAtPace)
 	case w.jumped:
 		return w.olds >= oldsAfterJump
 	case w.habits.Ordered && !w.disordered:
@@ -97,11 +103,8 @@ func (w *Walk) GoesOn() bool {
 	return w.sawFresh && !endsOld && !w.Turned()
 }
 
-// SawFresh reports whether any story so far was fresh.
-func (w *Walk) SawFresh() bool { return w.sawFresh }
-
-// EndsOld reports whether the last story was old.
-func (w *Walk) EndsOld() bool { return w.olds > 0 }
+// MayBePinned reports whether the stories so far could all be old ones pinned above the list.
+func (w *Walk) MayBePinned() bool { return !w.sample && !w.sawFresh && w.run == w.stories }
 
 // Last is the last story's span.
 func (w *Walk) Last() Span { return w.last }
