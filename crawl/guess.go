@@ -127,14 +127,14 @@ func (c *crawler) isOpen(t *trail) bool {
 }
 
 func (c *crawler) followTrail(ctx context.Context, t *trail) {
-	const mostPatience = 32
+	const mostPatience = 12
 	for c.isOpen(t) && c.tally.halt == nil {
 		a := t.leads[0]
 		t.leads = t.leads[1:]
 		requests := c.session.Requests()
 		switch found := c.try(ctx, t, a); {
 		case found:
-			t.misses, t.patience = 0, max(t.patience, min(2*t.patience, mostPatience))
+			t.misses, t.patience = 0, min(t.patience+1, mostPatience)
 		case c.session.Requests() > requests && t.kind != leftover:
 			t.misses++
 			c.guesses.misses++

@@ -31,7 +31,7 @@ func (c *crawler) offerWays(page *listPage) {
 			way.skip(NotFollowed, "too far from the start page")
 		case c.isSection(page, way, alike[clue.Shape(way.url)]):
 			c.enqueue(way.address, &Task{Kind: Section, Depth: depth})
-		case len(page.own) == 0 && !way.isTaxonomy() && way.kind == clue.Unknown:
+		case (len(page.own) == 0 || way.inBlock && page.next == nil) && !way.isTaxonomy() && way.kind == clue.Unknown:
 			c.guesses.addList(way, hubLink, depth)
 		default:
 			c.guesses.addList(way, listLink, depth)

@@ -12,6 +12,10 @@ import (
 type link struct {
 	*address
 	extract.Link
+	// place is its number on the page.
+	place int
+	// inBlock reports whether it is one of several links in a row, as in a menu, rather than one to a teaser.
+	inBlock bool
 }
 
 // survey sorts a page's links by what they are for.
@@ -79,9 +83,9 @@ func (c *crawler) survey(a *address, page *extract.Page) survey {
 	var s survey
 	base := baseOf(page, a.url)
 	var groups [][]link
-	for _, raw := range page.Links {
+	for place, raw := range page.Links {
 		target := c.book.resolve(base, raw.Href)
-		switch l := (link{target, raw}); {
+		switch l := (link{address: target, Link: raw, place: place}); {
 		case target == nil || target == a || target.key == c.memory.Home:
 		case raw.Role == extract.Feed || target.kind == clue.Feed && target.onSite && !l.readsAsStory():
 			s.feeds = append(s.feeds, l)
@@ -93,13 +97,23 @@ func (c *crawler) survey(a *address, page *extract.Page) survey {
 		}
 	}
 	var found []storyGroup
-	for place, links := range groups {
+	for _, links := range groups {
 		stories := c.storiesAmong(links, &s)
 		if len(stories) > 0 {
-			found = append(found, storyGroup{stories, links[0].Region, place})
+			found = append(found, storyGroup{stories, links[0].Region, links[0].place})
 		}
 	}
 	s.own, s.side = c.layout.divide(found)
+	// Whatever the markup, a row of links above the first story is a menu.
+	top := len(page.Links)
+	for _, group := range found {
+		top = min(top, group.place)
+	}
+	for i := range s.ways {
+		if way := &s.ways[i]; way.inBlock && way.place < top && len(found) > 0 && way.Region == extract.Content {
+			way.Region = extract.Menu
+		}
+	}
 	return s
 }
 
@@ -111,6 +125,8 @@ func (c *crawler) storiesAmong(links []link, s *survey) []*address {
 			votes++
 		}
 	}
+	const gaps = 2 // links to the page itself and to the start page were dropped
+	inBlock := len(links) > 1 && links[len(links)-1].place-links[0].place < len(links)+gaps && votes == 0
 	var stories []*address
 	seen := make(map[*address]bool, votes)
 	for i, l := range links {
@@ -119,6 +135,7 @@ func (c *crawler) storiesAmong(links []link, s *survey) []*address {
 		switch {
 		case !reads[i] && !byCompany:
 			if l.onSite {
+				l.inBlock = inBlock
 				s.ways = append(s.ways, l)
 			}
 		case !seen[l.address]:

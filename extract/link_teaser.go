@@ -2,6 +2,7 @@ package extract
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -14,7 +15,7 @@ const (
 )
 
 // groupLinks returns the indexes of the links that share a place in a repeated structure.
-func groupLinks(sites []linkSite) [][]int {
+func groupLinks(links []Link, sites []linkSite) [][]int {
 	var alike [][]int
 	byPath := map[uint64]int{}
 	for i, site := range sites {
@@ -26,27 +27,50 @@ func groupLinks(sites []linkSite) [][]int {
 		alike[at] = append(alike[at], i)
 	}
 	groups := make([][]int, 0, len(alike))
-	for _, links := range alike {
-		groups = appendBlocks(groups, links, sites)
+	for _, run := range alike {
+		groups = appendBlocks(groups, run, links, sites)
 	}
 	return groups
 }
 
-// appendBlocks splits look-alike links where a block's own title comes between
-// them: there, more headings stand between two links than anywhere else.
-func appendBlocks(groups [][]int, links []int, sites []linkSite) [][]int {
-	gap := func(i int) int { return sites[links[i]].headings - sites[links[i-1]].headings }
-	usual := math.MaxInt
-	for i := 1; i < len(links); i++ {
-		usual = min(usual, gap(i))
+// appendBlocks splits look-alike links where one block ends and another begins. There, a
+// title stands between two links, or they lie much further apart in the tree than is usual.
+func appendBlocks(groups [][]int, run []int, links []Link, sites []linkSite) [][]int {
+	if len(run) < 3 {
+		return append(groups, run)
 	}
-	start := 0
-	for i := 1; i < len(links); i++ {
-		if gap(i) > usual {
-			groups, start = append(groups, links[start:i]), i
+	headings := func(at int) int { return sites[run[at]].headings - sites[run[at-1]].headings }
+	levels := func(at int) int { return levelsApart(sites[run[at-1]].node, sites[run[at]].node) }
+	usual := func(gap func(at int) int) int {
+		gaps := make([]int, 0, 32)
+		for at := 1; at < len(run); at++ {
+			if links[run[at]].Href != links[run[at-1]].Href {
+				gaps = append(gaps, gap(at))
+			}
+		}
+		if len(gaps) == 0 {
+			return math.MaxInt32
+		}
+		slices.Sort(gaps)
+		return gaps[(len(gaps)-1)/2]
+	}
+	const rowLevels = 1 // a grid may wrap its teasers in rows
+	mostHeadings, mostLevels, start := usual(headings), usual(levels)+rowLevels, 0
+	for at := 1; at < len(run); at++ {
+		if headings(at) > mostHeadings || levels(at) > mostLevels {
+			groups, start = append(groups, run[start:at]), at
 		}
 	}
-	return append(groups, links[start:])
+	return append(groups, run[start:])
+}
+
+// levelsApart is how far two nodes of one depth lie below their common ancestor.
+func levelsApart(a, b *html.Node) int {
+	levels := 0
+	for ; a != b && a != nil && b != nil; a, b = a.Parent, b.Parent {
+		levels++
+	}
+	return levels
 }
 
 // teaserDater finds the date that stands with each headline of a list.

@@ -91,6 +91,19 @@ func TestTeasersAreGroupedByBlockAndDated(t *testing.T) {
 	}
 }
 
+func TestColumnsOfOneMakeAreNotOneGroup(t *testing.T) {
+	links := linksByHref(t, `<table><tr>
+		<td><table><tr><td><a href="/a">A</a><tr><td><a href="/b">B</a><tr><td><a href="/c">C</a></table>
+		<td><table><tr><td><a href="/x">X</a><tr><td><a href="/y">Y</a></table></table>
+		<div><div><p><a href="/1">1</a><p><a href="/2">2</a></div><div><p><a href="/3">3</a><p><a href="/4">4</a></div></div>`)
+	if a, c, x, y := links["/a"].Group, links["/c"].Group, links["/x"].Group, links["/y"].Group; a != c || x != y || a == x {
+		t.Errorf("groups are %d %d %d %d, want two pairs", a, c, x, y)
+	}
+	if links["/1"].Group != links["/4"].Group {
+		t.Error("the rows of a grid are split")
+	}
+}
+
 func TestTooManyLinksAreRefused(t *testing.T) {
 	_, err := linksOfMarkup(strings.Repeat(`<a href="/x">x</a>`, MaxLinks+1))
 	if _, ok := errors.AsType[*LimitError](err); !ok {

@@ -37,7 +37,7 @@ func readLinks(root *html.Node, dateOf func(text string) (Date, bool)) ([]Link, 
 		return nil, &LimitError{What: "links", Limit: MaxLinks}
 	}
 	dater := teaserDater{dateOf: dateOf}
-	for number, group := range groupLinks(walk.sites) {
+	for number, group := range groupLinks(walk.links, walk.sites) {
 		for _, i := range group {
 			walk.links[i].Group = number
 		}

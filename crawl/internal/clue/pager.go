@@ -57,7 +57,7 @@ func (p Pager) score(control Control) (score, step int) {
 	link, u := control.Link, control.URL
 	step, numbered := p.step(u)
 	paged := link.Region == extract.Pager
-	within := Under(u, p.First) || u.Path == p.Current.Path
+	within := continues(u, p.First) || u.Path == p.Current.Path
 	pageLike := paged || numbered || within && namesPage(u)
 	switch {
 	case link.Role == extract.NextPage && (pageLike || namesPage(u) || within && u.RawQuery != "" || link.Text == ""):
@@ -72,7 +72,7 @@ func (p Pager) score(control Control) (score, step int) {
 		return numberOrArrow, step
 	case paged, within && namesPage(u):
 		return inPager, step
-	case numbered && within && Wordiness(link.Text) <= 2 && KindOf(u) != Story && step <= 2:
+	case numbered && within && Wordiness(link.Text) <= 1 && KindOf(u) == Unknown && step <= 2:
 		return faint, step
 	}
 	return none, step
@@ -134,8 +134,11 @@ func firstStep(u *url.URL, number int) int {
 	return number
 }
 
-// continues reports whether u is first with something added: a folder, a parameter or a suffix.
+// continues reports whether u is first with a little added: a folder or two, a parameter or a suffix.
 func continues(u, first *url.URL) bool {
+	if len(segments(u)) > len(segments(first))+2 {
+		return false
+	}
 	if Under(u, first) {
 		return true
 	}

@@ -90,7 +90,8 @@ func (w *Walk) Turned() bool {
 	case !w.sawFresh:
 		return w.olds >= trustedRun && w.stories >= max(provenRun, w.habits.Pinned+oldsAtPace)
 	case w.jumped:
-		return w.olds >= oldsAfterJump
+		// After a long fresh run, such stories are a box of their own rather than the list's end.
+		return w.olds >= oldsAfterJump && w.run-w.olds < provenRun
 	case w.habits.Ordered && !w.disordered:
 		return w.olds >= oldsAtPace && w.run >= trustedRun
 	}
