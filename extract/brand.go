@@ -16,11 +16,11 @@ func separatorsIn(title string) []span {
 		end := i + utf8.RuneLen(r)
 		if r == ':' && strings.HasPrefix(title[end:], ": ") {
 			end++
-		} else if !strings.ContainsRune("|｜ㅣ│-–—·•»›«/_~", r) {
+		} else if !strings.ContainsRune("|｜ㅣ│-–—·•»›«‹/_~", r) {
 			continue
 		}
 		spaced := strings.HasSuffix(title[:i], " ") && strings.HasPrefix(title[end:], " ")
-		afterIdeograph := i >= 3 && 0xE3 <= title[i-3] && title[i-3] <= 0xE9 && (r == '_' || r == '-')
+		afterIdeograph := endsWide(title[:i]) && (r == '_' || r == '-')
 		if !spaced && !afterIdeograph && !strings.ContainsRune("|｜ㅣ│", r) {
 			continue
 		}
@@ -30,6 +30,12 @@ func separatorsIn(title string) []span {
 		}
 	}
 	return cuts
+}
+
+// endsWide reports whether a text ends in a Chinese or Japanese character, after which no space is set.
+func endsWide(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return '\u3000' <= last && last <= '\u9fff' || '\uff00' <= last && last <= '\uffef'
 }
 
 // brands are the keys of the names that a site goes by.

@@ -45,16 +45,23 @@ func (r *reading) headings(declared []declaredTitle, brands brands) []heading {
 		}
 		slices.SortStableFunc(found, func(a, b heading) int { return cmp.Compare(b.score, a.score) })
 	}
-	consider(func(box *outline.Box) bool { return box.HeadingLevel() == 1 })
-	if len(found) > 0 && found[0].score >= settledHeadingScore {
-		return found
-	}
 	widths := titleWidths(declared)
-	consider(func(box *outline.Box) bool {
-		return box.HeadingLevel() != 1 && (box.HeadingLevel() == 2 && box.Link == nil && r.text.Teasers(box) == 0 ||
-			slices.Contains(widths, box.Width()) && r.isWholeLine(box))
-	})
+	showsTitle := func(box *outline.Box) bool { return slices.Contains(widths, box.Width()) && r.isWholeLine(box) }
+	consider(func(box *outline.Box) bool { return box.HeadingLevel() == 1 })
+	if len(found) == 0 || found[0].score < settledHeadingScore {
+		consider(func(box *outline.Box) bool { return box.HeadingLevel() != 1 && showsTitle(box) })
+		consider(func(box *outline.Box) bool { return r.isPlainSubheading(box) && !showsTitle(box) })
+	}
 	return found
+}
+
+// isPlainSubheading reports whether a box is an h2 or h3 that leads to no other page.
+func (r *reading) isPlainSubheading(box *outline.Box) bool {
+	if level := box.HeadingLevel(); level != 2 && level != 3 {
+		return false
+	}
+	link := r.text.RunsOf(box)[0].Box.Link
+	return link == nil || r.isOwnAddress(dom.Attr(link.Node, "href"))
 }
 
 // titleWidths are the widths of the declared titles and of their parts, by which any element that shows one is found cheaply.
@@ -90,7 +97,7 @@ func (r *reading) rateHeading(box *outline.Box, declared []declaredTitle, brands
 		h.score = 0
 		return h
 	}
-	if !slices.ContainsFunc(declared, func(d declaredTitle) bool { return d.key == key }) {
+	if !isDeclared(h.text, declared) {
 		h.text = brands.strip(h.text)
 	}
 	h.score += r.markupScore(h)
@@ -158,44 +165,4 @@ func (r *reading) markupScore(h heading) int {
 func isSentence(title string) bool {
 	const leastWords, leastWidth = 3, 25
 	return strings.Count(title, " ")+1 >= leastWords || outline.Width(title) >= leastWidth
-}
-
-// startsPart reports whether text that goes from one element to another may be in two parts, and not just change its type.
-func startsPart(from, to *outline.Box) bool {
-	return !slices.ContainsFunc([]string{"em", "i", "q", "cite", "abbr", "mark", "sup", "sub"}, func(tag string) bool {
-		return from.Node.Data == tag || to.Node.Data == tag
-	})
-}
-
-// headingText is a heading without the kicker, badge or date that is set inside it.
-func (r *reading) headingText(box *outline.Box, declared []declaredTitle) string {
-	runs := r.text.RunsOf(box)
-	whole := tidy(outline.Text(runs))
-	if len(runs) == 1 {
-		return whole
-	}
-	if kept := slices.DeleteFunc(slices.Clone(runs), func(run outline.Run) bool {
-		return run.Box.MarksApartFrom(box).Has(outline.Kicker | outline.Hidden | outline.Dated)
-	}); len(kept) < len(runs) && outline.Width(outline.Text(kept))*3 > box.Width() {
-		return tidy(outline.Text(kept))
-	}
-	const mostParts = 6
-	key := textKey(whole)
-	for _, d := range declared {
-		if d.key == key {
-			return whole
-		}
-	}
-	for cut := 1; cut < min(len(runs), mostParts); cut++ {
-		if !startsPart(runs[cut-1].Box, runs[cut].Box) {
-			continue
-		}
-		for _, part := range [][]outline.Run{runs[cut:], runs[:cut]} {
-			text := tidy(outline.Text(part))
-			if key := textKey(text); slices.ContainsFunc(declared, func(d declaredTitle) bool { return d.key == key }) {
-				return text
-			}
-		}
-	}
-	return whole
 }

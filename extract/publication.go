@@ -96,7 +96,8 @@ func leadsHome(link *outline.Box) bool {
 
 func isHomeAddress(u *url.URL) bool {
 	path := strings.Trim(u.Path, "/")
-	return u.RawQuery == "" && (path == "" || strings.HasPrefix(path, "index.") || strings.HasPrefix(path, "default."))
+	isIndexFile := !strings.Contains(path, "/") && (strings.HasPrefix(path, "index.") || strings.HasPrefix(path, "default."))
+	return u.RawQuery == "" && (path == "" || isIndexFile)
 }
 
 // hostNames are the ways in which a site may be named after its host: "example.co.uk" and "example".

@@ -58,10 +58,10 @@ func (r *reading) schemaDates(e *dateEvidence) {
 		}
 		s.source = "json-ld datePublished"
 		r.addValue(e, item.Text("datePublished"), s)
-		s.source, s.weight = "json-ld dateCreated", s.weight*3/4
-		r.addValue(e, item.Text("dateCreated"), s)
 		s.source = "json-ld uploadDate"
 		r.addValue(e, item.Text("uploadDate"), s)
+		s.source, s.weight = "json-ld dateCreated", s.weight*3/4
+		r.addValue(e, item.Text("dateCreated"), s)
 		s.source, s.note = "json-ld dateModified", noteModified
 		r.addValue(e, item.Text("dateModified"), s)
 	}
@@ -73,7 +73,9 @@ func weightOfName(lowerName string) (weight int, note string) {
 	name := lowerName
 	switch {
 	case !containsAny(name, "date", "time", "publi", "issued", "created", "modified", "datum"),
-		containsAny(name, "expir", "valid", "event", "start", "end_", "enddate", "copyright", "publisher", "zone", "video", "image", "read"):
+		containsAny(name, "expir", "valid", "event", "start", "end_", "end-", "enddate", "copyright", "publisher", "zone", "video", "image", "read"),
+		containsAny(name, "cache", "server", "current", "today", "generat", "build", "render", "request", "fetch"), // the time of serving
+		strings.HasSuffix(name, "id"):
 		return 0, ""
 	case containsAny(name, "modif", "update", "revis", "lastmod", "edit", "change", "lastpub", "last_pub", "last-pub"):
 		return leastScore, noteModified

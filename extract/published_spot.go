@@ -46,19 +46,28 @@ func (r *reading) judge(spot dateSpot) sighting {
 	if s.note == noteElsewhere && r.isOwnTeaser(spot) {
 		return sighting{weight: 40}
 	}
-	inProse := (spot.inSentence || spot.line != nil && spot.line.Width > maxDatelineWidth) && !p.own.Has(outline.Dated|outline.Published|outline.Byline)
+	inProse := p.inProse()
 	switch {
 	case inProse && spot.opensStory:
 		s.weight = s.weight * 2 / 3
-	case inProse && spot.label == dates.Published && spot.line.Width <= 2*maxDatelineWidth && !spot.inSentence:
 	case inProse:
 		s.weight /= 4
 	}
-	if p.around.Has(outline.Caption | outline.Event | outline.Menu | outline.Overlay) {
+	if p.around.Has(outline.Caption|outline.Menu|outline.Overlay) || p.around.Has(outline.Event) && !p.saysPublished() {
 		s.weight /= 2
 	}
 	s.byline = p.nearness > 0 && !inProse && (s.note == "" || s.note == noteModified)
 	return s
+}
+
+// inProse reports whether a date is part of a sentence or a paragraph that nothing marks as a byline.
+func (p place) inProse() bool {
+	if p.line == nil || p.own.Has(outline.Dated|outline.Published|outline.Byline) {
+		return false
+	}
+	isByline := p.line.Width <= 2*maxDatelineWidth &&
+		(p.line.Box.Marks().Has(outline.Byline|outline.Footer) || p.label == dates.Published && !p.inSentence)
+	return !isByline && (p.inSentence || p.line.Width > maxDatelineWidth)
 }
 
 func (p place) saysPublished() bool {
@@ -101,10 +110,13 @@ func (r *reading) nearness(spot dateSpot) int {
 	return 0
 }
 
-// headsStory reports whether a spot lies between the headline and the bulk of the text.
+// headsStory reports whether a spot is at the top of the story, before the bulk of its text.
 func (r *reading) headsStory(spot dateSpot) bool {
-	return (r.headline == nil || spot.start >= r.headline.Start) &&
-		r.content.end-spot.start > r.content.passage*2/3 && r.content.passage >= minPassageWidth
+	if r.headline != nil && spot.start < r.headline.Start {
+		shared := spot.box.Around(r.headline)
+		return shared.Parent != nil && shared.Marks().Has(outline.Story)
+	}
+	return r.content.end-spot.start > r.content.passage*2/3 && r.content.passage >= minPassageWidth
 }
 
 // isOwnTeaser reports whether a spot is in the one teaser that leads to this very page, as in a list of the latest stories.
@@ -121,12 +133,14 @@ func (r *reading) isOwnTeaser(spot dateSpot) bool {
 // closesStory reports whether a spot is in the story's own element or just after its last paragraph.
 func (r *reading) closesStory(spot dateSpot) bool {
 	c := r.content
-	return c.passage > 0 && spot.start >= c.start && spot.start <= c.end+closingReach
+	shared := spot.box.Around(r.headline)
+	inStory := shared.Parent != nil && shared.Marks().Has(outline.Story) && shared.End-spot.start <= closingReach
+	return c.passage > 0 && spot.start >= c.start && (spot.start <= c.end+closingReach || inStory)
 }
 
 // objection says why a date is not the page's own first, or is "".
 func (r *reading) objection(p place) string {
-	near, card := p.nearness > 30 || p.nearness > 0 && r.headsStory(p.dateSpot), r.cardOf(p.box, p.line)
+	near, card := p.nearness > 30 || p.nearness > 0 && (p.saysPublished() || r.headsStory(p.dateSpot)), r.cardOf(p.box, p.line)
 	switch {
 	case p.label == dates.Modified, p.own.Has(outline.Modified) && !p.saysPublished():
 		return noteModified

@@ -1,9 +1,11 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/newsmap/newsmap/extract/internal/dates"
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
@@ -65,11 +67,12 @@ func (r *reading) declaredTitles(brands brands) []declaredTitle {
 			return false
 		}
 		whole := tidyDeclared(written)
-		text := brands.strip(whole)
+		unbranded := brands.strip(whole)
+		text := r.withoutByline(unbranded)
 		if key := textKey(text); key != "" && !brands.include(text) {
 			titles = append(titles, declaredTitle{text, key, source})
 		}
-		return text != whole
+		return unbranded != whole
 	}
 	if headline := r.schema.story.Text("headline"); declare(headline, "json-ld headline") {
 		r.flaws = append(r.flaws, Flaw{BrandedHeadline, tidyDeclared(headline)})
@@ -81,6 +84,20 @@ func (r *reading) declaredTitles(brands brands) []declaredTitle {
 	declare(r.documentTitle(), "title")
 	slices.SortStableFunc(titles, func(a, b declaredTitle) int { return a.shortening() - b.shortening() })
 	return titles
+}
+
+// withoutByline takes off the end of a declared title that is only its author's name or a date.
+func (r *reading) withoutByline(title string) string {
+	for _, cut := range slices.Backward(separatorsIn(title)) {
+		end := title[min(cut.end, len(title)):]
+		author := cmp.Or(r.schema.Follow(r.schema.story.Node, "author").Text("name"), r.meta.first("author"))
+		date, isDate := dates.Parse(end, dates.Locale{})
+		if isDate = isDate && date.Start == 0 && date.End == len(end); !isDate && !strings.EqualFold(strings.TrimPrefix(end, "by "), author) {
+			break
+		}
+		title = title[:cut.start]
+	}
+	return title
 }
 
 // documentTitle is the text of the <title>, or "" if it is too long to be one.

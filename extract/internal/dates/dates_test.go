@@ -188,7 +188,7 @@ func TestTheLastLabelCounts(t *testing.T) {
 	for text, want := range map[string]Label{
 		"Published 9:00, updated": Modified, "Mis à jour le": Modified, "最終更新": Modified, "Aktualizováno": Modified,
 		"Updated. First published": Published, "Опубликовано": Published, "By the Republic desk": Unlabelled, "Today is": Today,
-		"Deadline:": Other,
+		"Deadline:": Other, "Edited by the desk": Unlabelled, "Bornholm": Unlabelled,
 	} {
 		if got := LabelOf(text); got != want {
 			t.Errorf("%q: got %d, want %d", text, got, want)

@@ -21,6 +21,7 @@ const (
 )
 
 // labelTable has lines of a label and its lower-case stems. An underscore stands for a space.
+// The line "none" comes first, with the phrases that only look like labels.
 //
 //go:embed labels.txt
 var labelTable string
@@ -32,7 +33,7 @@ type labelStem struct {
 
 // labelStems are filed under their first two bytes.
 var labelStems = sync.OnceValue(func() map[[2]byte][]labelStem {
-	labels := map[string]Label{"published": Published, "modified": Modified, "today": Today, "other": Other}
+	labels := map[string]Label{"none": Unlabelled, "published": Published, "modified": Modified, "today": Today, "other": Other}
 	stems := map[[2]byte][]labelStem{}
 	for line := range strings.Lines(labelTable) {
 		fields := strings.Fields(line)
@@ -44,16 +45,19 @@ var labelStems = sync.OnceValue(func() map[[2]byte][]labelStem {
 	return stems
 })
 
+func startsWithLetter(lower string) bool { return lower != "" && 'a' <= lower[0] && lower[0] <= 'z' }
+
 // LabelOf returns the last label in a text, which is the one nearest to a date that follows.
 func LabelOf(text string) Label {
 	text = strings.ToLower(text)
 	stems := labelStems()
 	for i := len(text) - 2; i >= 0; i-- {
-		if i > 0 && 'a' <= text[i-1] && text[i-1] <= 'z' {
+		if i > 0 && startsWithLetter(text[i-1:]) {
 			continue // "republic" holds no label
 		}
 		for _, s := range stems[[2]byte{text[i], text[i+1]}] {
-			if strings.HasPrefix(text[i:], s.stem) {
+			// The words for today and the like are short enough to start names, so they must be whole.
+			if rest, ok := strings.CutPrefix(text[i:], s.stem); ok && (s.label < Today || !startsWithLetter(rest)) {
 				return s.label
 			}
 		}

@@ -134,7 +134,7 @@ func (w *walker) addRun(text string, box, block *Box) {
 		return
 	}
 	if len(text) > 8*width+200 { // so that a box of little text is cheap to read
-		text = " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r == '\u00a0' }), " ") + " "
+		text = " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return Width(string(r)) == 0 }), " ") + " "
 	}
 	if w.line.Width == 0 {
 		w.line = Line{Box: block, Start: w.Width, FirstRun: len(w.Runs), teasersBefore: w.teasers}
@@ -201,10 +201,10 @@ func measure(text string) (width, digits int) {
 
 func leadWidth(text string) int {
 	switch {
+	case strings.HasPrefix(text, "\u00a0") || strings.HasPrefix(text, "\u00ad") || strings.HasPrefix(text, "\u3000"):
+		return 0
 	case 0xE3 <= text[0] && text[0] <= 0xED:
 		return 3
-	case strings.HasPrefix(text, "\u00a0"):
-		return 0
 	}
 	return 1
 }
