@@ -33,11 +33,12 @@ const (
 
 // Why a sighting is set aside.
 const (
-	noteModified  = "a modification date"
-	noteAmbiguous = "day and month could be either way round"
-	noteComment   = "a comment's date"
-	noteElsewhere = "another story's date"
-	noteClock     = "not about this page"
+	noteModified    = "a modification date"
+	noteAmbiguous   = "day and month could be either way round"
+	notePlaceholder = "a placeholder"
+	noteComment     = "a comment's date"
+	noteElsewhere   = "another story's date"
+	noteClock       = "not about this page"
 )
 
 // sighting is one date seen on a page.
@@ -52,6 +53,8 @@ type sighting struct {
 	swapped Date
 	// byline reports whether the date stands with the headline.
 	byline bool
+	// echo reports whether it is the text of a <time>, which is no second witness to the element's attribute.
+	echo bool
 }
 
 func (s *sighting) isMachine() bool { return s.witness != byText && s.witness != byAddress }
@@ -72,6 +75,9 @@ func (e *dateEvidence) add(match dates.Match, s sighting) {
 		return
 	}
 	s.date, s.swapped = Date(match.Date), Date(match.Swapped)
+	if s.date.Time.Year() <= 2001 && s.date.Time.YearDay() == 1 && !tellsTime(s.date) {
+		s.note = notePlaceholder
+	}
 	e.sightings = append(e.sightings, s)
 	if e.order == dates.Unsettled {
 		e.order = match.Shows
@@ -99,17 +105,17 @@ func (r *reading) dateEvidence() *dateEvidence {
 
 // settleAmbiguities reads 03/04/2026 as the page's other dates show, or sets it aside.
 func (e *dateEvidence) settleAmbiguities() {
-	clear := map[int]bool{}
+	plain := map[int]bool{}
 	for _, s := range e.sightings {
 		if s.swapped.IsZero() {
-			clear[dayNumber(s.date.Time)] = true
+			plain[dayNumber(s.date.Time)] = true
 		}
 	}
 	for i := range e.sightings {
 		s := &e.sightings[i]
 		switch {
-		case s.swapped.IsZero() || clear[dayNumber(s.date.Time)] || e.inMonth(s.date):
-		case clear[dayNumber(s.swapped.Time)] || e.inMonth(s.swapped) || e.order == dates.MonthFirst:
+		case s.swapped.IsZero() || plain[dayNumber(s.date.Time)] || e.inMonth(s.date):
+		case plain[dayNumber(s.swapped.Time)] || e.inMonth(s.swapped) || e.order == dates.MonthFirst:
 			s.date = s.swapped
 		case e.order == dates.Unsettled && s.note == "":
 			s.note = noteAmbiguous
@@ -188,13 +194,15 @@ func (e *dateEvidence) contenders() []*sighting {
 	return found[:min(len(found), most)]
 }
 
+func echoes(text, attribute *sighting) bool { return text.echo && attribute.witness == byMarkup }
+
 // likeliest returns the sighting whose day scores highest, or nil if none scores enough.
 func (e *dateEvidence) likeliest() (best *sighting) {
 	contenders, bestScore := e.contenders(), leastScore-1
 	for _, s := range contenders {
 		var backing [witnesses]int
 		for _, other := range contenders {
-			if other.witness != s.witness && sameDay(s.date, other.date) {
+			if other.witness != s.witness && !echoes(s, other) && !echoes(other, s) && sameDay(s.date, other.date) {
 				backing[other.witness] = max(backing[other.witness], other.weight)
 			}
 		}

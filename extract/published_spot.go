@@ -62,12 +62,13 @@ func (r *reading) judge(spot dateSpot) sighting {
 
 // inProse reports whether a date is part of a sentence or a paragraph that nothing marks as a byline.
 func (p place) inProse() bool {
-	if p.line == nil || p.own.Has(outline.Dated|outline.Published|outline.Byline) {
+	bareTime := p.box.Node.Data == "time" && dom.Attr(p.box.Node, "class") == ""
+	if p.line == nil || p.declared || p.own.Has(outline.Dated|outline.Published|outline.Byline) && (!bareTime || p.around.Has(outline.Byline)) {
 		return false
 	}
 	isByline := p.line.Width <= 2*maxDatelineWidth &&
 		(p.line.Box.Marks().Has(outline.Byline|outline.Footer) || p.label == dates.Published && !p.inSentence)
-	return !isByline && (p.inSentence || p.line.Width > maxDatelineWidth)
+	return !isByline && (p.inSentence || p.line.Width > maxDatelineWidth || bareTime && p.line.Kind == outline.Prose && p.line.Box.Node.Data == "p")
 }
 
 func (p place) saysPublished() bool {

@@ -55,6 +55,7 @@ func (r *reading) datesInRun(e *dateEvidence, run *outline.Run, text string, own
 		if s.source, s.witness = "visible date", byText; s.byline {
 			s.source = "byline"
 		}
+		s.echo = run.Box.Node.Data == "time"
 		e.add(match, s)
 	}
 }

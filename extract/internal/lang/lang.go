@@ -119,16 +119,17 @@ func (s *Sample) Language() (language.Tag, bool) {
 	if s.letters < minLetters {
 		return language.Und, false
 	}
-	code := s.script.language
-	if code == "" {
-		code = s.likeliest()
+	if tag, ok := Parse(s.likeliest()); ok && s.script.writes(tag) {
+		return tag, true
 	}
-	if code == "" {
-		if guess := whatlanggo.Detect(s.text); guess.IsReliable() {
-			code = guess.Lang.Iso6391()
-		}
+	if s.script.language != "" {
+		return Parse(s.script.language)
 	}
-	return Parse(code)
+	// Few languages share any script but Latin, so there a weak guess beats a tag of the wrong script.
+	if guess := whatlanggo.Detect(s.text); guess.IsReliable() || s.script != &scripts[latin] {
+		return Parse(guess.Lang.Iso6391())
+	}
+	return language.Und, false
 }
 
 // Spell writes a tag. Chinese gets the script of the text, or else the one that the tag implies.

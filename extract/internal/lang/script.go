@@ -31,7 +31,7 @@ var scripts = [...]script{
 	{unicode.Hangul, "Kore", "ko", 4},
 	{unicode.Cyrillic, "Cyrl", "", 1},
 	{unicode.Arabic, "Arab", "", 2},
-	{unicode.Devanagari, "Deva", "", 2},
+	{unicode.Devanagari, "Deva", "hi", 2},
 	{unicode.Greek, "Grek", "el", 1},
 	{unicode.Hebrew, "Hebr", "he", 2},
 	{unicode.Thai, "Thai", "th", 2},
