@@ -1,0 +1,157 @@
+package serve
+
+import (
+	"context"
+	"reflect"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/cmd/internal/job"
+	"github.com/newsmap/newsmap/extract"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// maxParallelCold is how many first crawls run at once. They can take half an
+// hour, so the rest of job.MaxParallel is kept for routine runs.
+const maxParallelCold = job.MaxParallel * 3 / 4
+
+// Changes count the sites that a reload affected, and those that run after it.
+type Changes struct{ Added, Changed, Removed, Sites int }
+
+// A scheduler keeps a worker going for each site. One goroutine calls apply and stop; any may call statuses.
+type scheduler struct {
+	run func(context.Context, config.Site) job.Outcome
+	// ageing is the clock of articles and state. Runs are planned by the real one.
+	ageing func() time.Time
+	ran    func(job.Outcome)
+
+	places, coldPlaces *semaphore.Weighted
+	workers            atomic.Pointer[[]*worker]
+}
+
+func newScheduler(run func(context.Context, config.Site) job.Outcome, ageing func() time.Time, ran func(job.Outcome)) *scheduler {
+	s := &scheduler{
+		run: run, ageing: ageing, ran: ran,
+		places: semaphore.NewWeighted(job.MaxParallel), coldPlaces: semaphore.NewWeighted(maxParallelCold),
+	}
+	s.workers.Store(new([]*worker))
+	return s
+}
+
+// apply makes sites the ones that run. A site whose settings are the same is not disturbed.
+func (s *scheduler) apply(ctx context.Context, sites []config.Site) Changes {
+	leaving := map[string]*worker{}
+	for _, w := range *s.workers.Load() {
+		leaving[w.site.ID] = w
+	}
+	var all, fresh []*worker
+	changes := Changes{Sites: len(sites)}
+	for _, site := range sites {
+		w := leaving[site.ID]
+		if w != nil && sameSettings(w.site, site) {
+			delete(leaving, site.ID)
+		} else {
+			w = &worker{scheduler: s, site: site, done: make(chan struct{})}
+			fresh = append(fresh, w)
+		}
+		all = append(all, w)
+	}
+	// The old runs end first, since a new one may want the same files.
+	for _, w := range leaving {
+		w.cancel(errReloaded)
+	}
+	for _, w := range leaving {
+		<-w.done
+	}
+	recall(ctx, fresh)
+	changes.Changed = s.planFirstRuns(fresh, leaving)
+	changes.Added, changes.Removed = len(fresh)-changes.Changed, len(leaving)-changes.Changed
+	for _, w := range fresh {
+		w.start(ctx)
+	}
+	s.workers.Store(&all)
+	return changes
+}
+
+// recall reads how the workers' sites have fared so far.
+func recall(ctx context.Context, workers []*worker) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, w := range workers {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				_, w.status.health = job.Remembered(w.site)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // a state that cannot be read is reported by the site's run
+}
+
+// planFirstRuns says when each new worker starts, and counts those that succeed a former one.
+func (s *scheduler) planFirstRuns(workers []*worker, former map[string]*worker) (changed int) {
+	var atOnce, late []*worker
+	now := time.Now()
+	for _, w := range workers {
+		health, before := w.status.health, former[w.site.ID]
+		age := s.ageing().Sub(health.LastRun)
+		due := timetableOf(w.site).following(now.Add(-age))
+		switch {
+		case before != nil:
+			w.status.counts = before.status.counts
+			changed++
+			atOnce = append(atOnce, w)
+		case !isWritten(w.site.Out):
+			atOnce = append(atOnce, w)
+		case health.Problem != "" || age < 0 || age >= w.site.Every || due.Before(now):
+			late = append(late, w)
+		default:
+			w.plan(due)
+		}
+	}
+	urgent.spread(atOnce, now)
+	overdue.spread(late, now)
+	return changed
+}
+
+// isWritten reports whether a sitemap of ours lies at path.
+func isWritten(path string) bool {
+	const headBytes = 4 << 10
+	start, _, err := readStart(path, headBytes)
+	return err == nil && sitemap.IsOurs(start)
+}
+
+// stop ends every run, and waits until each has stored its work.
+func (s *scheduler) stop() {
+	workers := *s.workers.Load()
+	for _, w := range workers {
+		w.cancel(errShutdown)
+	}
+	for _, w := range workers {
+		<-w.done
+	}
+}
+
+// statuses returns how each site stands, in the order of the configuration.
+func (s *scheduler) statuses() []siteStatus {
+	workers := *s.workers.Load()
+	statuses := make([]siteStatus, len(workers))
+	for i, w := range workers {
+		statuses[i] = w.snapshot()
+	}
+	return statuses
+}
+
+func sameSettings(a, b config.Site) bool {
+	// Compiled selectors and loaded zones differ even when they were written alike.
+	if a.Selectors.String() != b.Selectors.String() || (a.Timezone == nil) != (b.Timezone == nil) || a.Timezone.String() != b.Timezone.String() {
+		return false
+	}
+	a.Selectors, b.Selectors, a.Timezone, b.Timezone = extract.Selectors{}, extract.Selectors{}, nil, nil
+	return reflect.DeepEqual(a, b)
+}
