@@ -40,7 +40,9 @@ var (
 // obstacle recognises what was served in place of a page. A page with a story or teasers of its own is never one.
 func (r *reading) obstacle(page *Page) Obstacle {
 	links := r.doc.All("a").Length()
-	isStory := page.Article.Value && page.Published.Source != "" && (page.Published.Source != "url" || r.content.passage >= maxChallengeText)
+	// An obstacle served at a dated address has that date too, so the address alone proves no story.
+	datedByItself := page.Published.Source != "url" || r.content.passage >= maxChallengeText || r.meta.first("og:type") == "article"
+	isStory := page.Article.Value && page.Published.Source != "" && datedByItself
 	if isStory || r.text.Width > maxObstacleWidth || links > maxObstacleLinks || page.Refresh != "" && r.text.Width > 0 {
 		return ""
 	}

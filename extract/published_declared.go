@@ -131,7 +131,8 @@ func (r *reading) markedDates(e *dateEvidence) {
 			continue
 		}
 		s := r.judge(spot)
-		s.source, s.witness, s.weight = source, byMarkup, s.weight+8
+		s.source, s.witness = source, byMarkup
+		s.weight += min(s.weight/4, 8) // an attribute is harder to misread than text
 		e.add(match, s)
 	}
 }

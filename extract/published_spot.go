@@ -51,7 +51,7 @@ func (r *reading) judge(spot dateSpot) sighting {
 	case inProse && spot.opensStory:
 		s.weight = s.weight * 2 / 3
 	case inProse:
-		s.weight /= 4
+		s.weight /= 5
 	}
 	if p.around.Has(outline.Caption|outline.Menu|outline.Overlay) || p.around.Has(outline.Event) && !p.saysPublished() {
 		s.weight /= 2

@@ -27,10 +27,13 @@ type token struct {
 
 type tokens []token
 
-// at returns the token at an index, or an empty one past either end.
+// noToken is never written to.
+var noToken token
+
+// at returns the token at an index, or noToken past either end.
 func (ts tokens) at(i int) *token {
 	if i < 0 || i >= len(ts) {
-		return &token{}
+		return &noToken
 	}
 	return &ts[i]
 }
