@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -12,20 +13,23 @@ import (
 // trailKind says what the links of a trail are taken for, and what counts as a find.
 type trailKind uint8
 
+// The kinds of trail, in the order in which they are followed.
 const (
-	// leftover is a story of the start page. These are tried in every run.
+	// leftover is a story of the start page or a feed.
 	leftover trailKind = iota
-	// freshLink is a story that no list shows and a hint calls fresh. So are these.
+	// freshLink is a story that no list shows and a hint calls fresh.
 	freshLink
-	// hubLink may be a section, and is a find if it proves to be one. These too are tried in every run.
+	// hubLink may be a section, and is a find if it proves to be one. All others must yield a new fresh article.
 	hubLink
-	// listLink, a tag page for one, and storyLink are finds if they yield a new fresh article.
+	// heldList was taken for a story and turned out to list some.
+	heldList
+	// listLink, a tag page for one, and storyLink are tried only in exploring runs.
 	listLink
 	storyLink
 )
 
 // patience is how many tries in a row may find nothing before a trail is left.
-var patience = [...]int{leftover: 10, freshLink: 3, hubLink: 3, listLink: 2, storyLink: 2}
+var patience = [...]int{leftover: 10, freshLink: 3, hubLink: 3, heldList: 4, listLink: 2, storyLink: 2}
 
 // trail is a set of look-alike links that are tried for as long as they pay.
 type trail struct {
@@ -79,7 +83,7 @@ func (g *guesses) addLeftovers(stories []*address) {
 }
 
 func (g *guesses) addList(way link, kind trailKind, depth int) {
-	g.add(strconv.Itoa(int(kind))+clue.Shape(way.url), kind, way.address, depth)
+	g.add(fmt.Sprint(kind, depth, clue.Shape(way.url)), kind, way.address, depth)
 }
 
 func (g *guesses) addFresh(a *address) { g.add("fresh "+clue.Shape(a.url), freshLink, a, 0) }
@@ -135,7 +139,7 @@ func (c *crawler) followTrail(ctx context.Context, t *trail) {
 		switch found := c.try(ctx, t, a); {
 		case found:
 			t.misses, t.patience = 0, min(t.patience+1, mostPatience)
-		case c.session.Requests() > requests && t.kind != leftover:
+		case c.session.Requests() > requests && t.kind != leftover, t.kind == heldList:
 			t.misses++
 			c.guesses.misses++
 		case t.kind == leftover && c.estimate(a).age != fresh && !a.presumed:
@@ -149,7 +153,7 @@ func (c *crawler) followTrail(ctx context.Context, t *trail) {
 
 // try follows one lead, and reports whether it was a find.
 func (c *crawler) try(ctx context.Context, t *trail, a *address) bool {
-	if a.tried || a.queued {
+	if a.tried && a.held == nil || a.queued {
 		return false
 	}
 	fresh, lists := c.tally.fresh, len(c.memory.Lists)
@@ -159,7 +163,7 @@ func (c *crawler) try(ctx context.Context, t *trail, a *address) bool {
 		c.tryStory(ctx, a)
 	case hubLink:
 		c.enqueue(a, &Task{Kind: Section, Depth: t.depth})
-	case listLink:
+	case heldList, listLink:
 		c.enqueue(a, &Task{Kind: Sampled, Depth: t.depth})
 	}
 	c.drain(ctx)

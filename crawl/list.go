@@ -108,8 +108,8 @@ func (c *crawler) findNext(page *listPage) {
 	var controls []clue.Control
 	var targets []*address
 	page.ways = slices.DeleteFunc(page.ways, func(l link) bool {
-		control := clue.Control{URL: l.url, Link: l.Link}
-		if c.memory.Lists[l.key] != nil || !pager.Turns(control) {
+		control := clue.Control{URL: l.url, Link: l.Link, Below: !l.queued && page.isBelowRiver(l)}
+		if l.story && !l.queued || c.isList(l.address) || !pager.Turns(control) {
 			return false
 		}
 		if !l.tried {
@@ -131,6 +131,11 @@ func (c *crawler) walkGroups(ctx context.Context, page *listPage) {
 	for i, group := range page.own {
 		stories := slices.DeleteFunc(slices.Clone(group.stories), func(a *address) bool { return shown[a] })
 		unseen = append(unseen, stories...)
+		for _, a := range stories {
+			if a.foundOn == "" || task.Kind == Section {
+				a.foundOn = first
+			}
+		}
 		progress := order.Start(&c.habits)
 		if task.Page > 1 && page.isRiver(i) {
 			progress = order.Resume(&c.habits, task.Reached)
@@ -170,9 +175,6 @@ func (c *crawler) afterWalk(page *listPage, stories []*address, w walked) {
 		c.presume(w.rest)
 	}
 	for _, a := range stories {
-		if a.foundOn == "" || page.task.Kind == Section {
-			a.foundOn = cmp.Or(page.task.First, page.key)
-		}
 		a.covered = a.covered || !curated && page.task.Kind != Sampled
 		if !a.onSite && (len(stories) >= minRiver || weburl.Siblings(a.url, c.book.home)) {
 			a.skip(OtherHost, "on "+a.url.Host)
@@ -199,7 +201,7 @@ func (c *crawler) turnPage(page *listPage, list *List) {
 	})
 }
 
-// holdIfList queues a page that was fetched as a story but turns out to list some.
+// holdIfList keeps a page that was fetched as a story but turns out to list some.
 func (c *crawler) holdIfList(a *address, got answer) {
 	if got.facts.Fault != "" || !c.inScope(a) {
 		return
@@ -208,9 +210,15 @@ func (c *crawler) holdIfList(a *address, got answer) {
 		a.held = &got
 		return
 	}
-	if slices.ContainsFunc(c.survey(a, got.page).own, func(group storyGroup) bool { return len(group.stories) >= minRiver }) {
-		a.held, a.queued = &got, false
-		c.enqueue(a, &Task{Kind: Sampled})
+	page := &listPage{address: a, survey: c.survey(a, got.page), task: &Task{}}
+	if !slices.ContainsFunc(page.own, func(group storyGroup) bool { return len(group.stories) >= minRiver }) {
+		return
+	}
+	a.held, a.queued, a.story = &got, false, false
+	if c.findNext(page); page.next != nil && a.foundOn == c.memory.Home && a.kind != clue.Taxonomy {
+		c.enqueue(a, &Task{Kind: Section, Depth: 1}) // a section with a long name
+	} else {
+		c.guesses.add("held", heldList, a, 0)
 	}
 }
 

@@ -58,14 +58,28 @@ func (p *Profile) zoneAt(t time.Time) *time.Location {
 	nearest := slices.MinFunc(p.Offsets, func(a, b Offset) int {
 		return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Seconds, b.Seconds))
 	})
+	if distance(nearest) > offsetMemory {
+		return nil
+	}
 	return time.FixedZone("", nearest.Seconds)
 }
 
-// noteOffset learns from a date. Software writes UTC wherever it runs, so that says nothing of the site.
+// noteOffset learns from a recent date. Software writes UTC wherever it runs, so that says nothing of the site.
 func (p *Profile) noteOffset(date extract.Date, now time.Time) {
-	if date.HasTime && date.HasZone && offsetOf(date.Time) != 0 && date.Time.Sub(now) < day {
+	if age := now.Sub(date.Time); date.HasTime && date.HasZone && offsetOf(date.Time) != 0 && age > -day && age < offsetMemory {
 		p.addOffset(date.Time)
 	}
+}
+
+// notePageOffset is noteOffset for an article's own date, where UTC can be the end of summer time.
+func (p *Profile) notePageOffset(date extract.Date, now time.Time) {
+	const hour = 60 * 60
+	wasSummer := slices.ContainsFunc(p.Offsets, func(o Offset) bool { return o.Seconds == hour && o.To.Before(date.Time) })
+	if wasSummer && date.HasTime && date.HasZone && offsetOf(date.Time) == 0 && date.Time.Sub(now) < day {
+		p.addOffset(date.Time)
+		return
+	}
+	p.noteOffset(date, now)
 }
 
 func (p *Profile) addOffset(shown time.Time) {

@@ -14,8 +14,8 @@ type link struct {
 	extract.Link
 	// place is its number on the page.
 	place int
-	// inBlock reports whether it is one of several links in a row, as in a menu, rather than one to a teaser.
-	inBlock bool
+	// inBlock marks one of several links in a row, as in a menu. inTeaser marks one that each teaser has.
+	inBlock, inTeaser bool
 }
 
 // survey sorts a page's links by what they are for.
@@ -30,7 +30,8 @@ type survey struct {
 type storyGroup struct {
 	stories []*address
 	region  extract.Region
-	place   int
+	// place and end are the numbers on the page of its first and last links.
+	place, end int
 }
 
 // signature tells whether two pages show the same group.
@@ -62,7 +63,9 @@ const (
 	menuHeadlineWords = 6
 )
 
-func (l link) readsAsStory() bool {
+// readsAsStory judges a link by its text and address. repeated says that its
+// neighbour has the same text, as pictures and "read more" links do.
+func (l link) readsAsStory(repeated bool) bool {
 	if l.kind == clue.Asset || l.Role == extract.Feed || l.Role == extract.Translation || l.Region == extract.Pager {
 		return false
 	}
@@ -70,8 +73,11 @@ func (l link) readsAsStory() bool {
 	switch {
 	case l.Region == extract.Menu || l.Region == extract.Footer:
 		return words >= headlineWords && l.kind == clue.Story || words >= menuHeadlineWords && l.kind == clue.Unknown
-	case l.kind == clue.Story:
+	case l.kind == clue.Story && words >= headlineWords:
 		return l.Role == extract.Plain || words > headlineWords
+	case l.kind == clue.Story:
+		// Sections and their pages have ids too, so the address needs a little help.
+		return l.Role == extract.Plain && (l.Heading || words > 2 || repeated)
 	case l.kind == clue.Unknown && l.Role == extract.Plain:
 		return words >= headlineWords || !l.Teaser.IsZero() || l.Heading && words >= headlineWords-1
 	}
@@ -87,7 +93,7 @@ func (c *crawler) survey(a *address, page *extract.Page) survey {
 		target := c.book.resolve(base, raw.Href)
 		switch l := (link{address: target, Link: raw, place: place}); {
 		case target == nil || target == a || target.key == c.memory.Home:
-		case raw.Role == extract.Feed || target.kind == clue.Feed && target.onSite && !l.readsAsStory():
+		case raw.Role == extract.Feed || target.kind == clue.Feed && target.onSite && !l.readsAsStory(false):
 			s.feeds = append(s.feeds, l)
 		default:
 			for len(groups) <= raw.Group {
@@ -100,17 +106,17 @@ func (c *crawler) survey(a *address, page *extract.Page) survey {
 	for _, links := range groups {
 		stories := c.storiesAmong(links, &s)
 		if len(stories) > 0 {
-			found = append(found, storyGroup{stories, links[0].Region, links[0].place})
+			found = append(found, storyGroup{stories, links[0].Region, links[0].place, links[len(links)-1].place})
 		}
 	}
 	s.own, s.side = c.layout.divide(found)
-	// Whatever the markup, a row of links above the first story is a menu.
+	// Whatever the markup, links that stand only above the first story are a menu.
 	top := len(page.Links)
 	for _, group := range found {
 		top = min(top, group.place)
 	}
 	for i := range s.ways {
-		if way := &s.ways[i]; way.inBlock && way.place < top && len(found) > 0 && way.Region == extract.Content {
+		if way := &s.ways[i]; way.place < top && !way.inTeaser && len(found) > 0 && way.Region == extract.Content {
 			way.Region = extract.Menu
 		}
 	}
@@ -121,7 +127,9 @@ func (c *crawler) survey(a *address, page *extract.Page) survey {
 func (c *crawler) storiesAmong(links []link, s *survey) []*address {
 	reads, votes := make([]bool, len(links)), 0
 	for i, l := range links {
-		if reads[i] = c.memory.Lists[l.key] == nil && l.readsAsStory(); reads[i] {
+		neighbour := links[(i+1)%len(links)]
+		repeated := neighbour.address != l.address && neighbour.Text == l.Text
+		if reads[i] = !c.isList(l.address) && l.readsAsStory(repeated); reads[i] {
 			votes++
 		}
 	}
@@ -131,11 +139,11 @@ func (c *crawler) storiesAmong(links []link, s *survey) []*address {
 	seen := make(map[*address]bool, votes)
 	for i, l := range links {
 		// Among headlines, a short one is a headline too.
-		byCompany := 2*votes > len(links) && l.kind == clue.Unknown && l.Region != extract.Menu && c.memory.Lists[l.key] == nil
+		byCompany := 2*votes > len(links) && (l.kind == clue.Unknown || l.kind == clue.Story) && l.Region != extract.Menu && !c.isList(l.address)
 		switch {
 		case !reads[i] && !byCompany:
 			if l.onSite {
-				l.inBlock = inBlock
+				l.inBlock, l.inTeaser = inBlock, !inBlock && len(links) >= minRiver
 				s.ways = append(s.ways, l)
 			}
 		case !seen[l.address]:
@@ -146,6 +154,8 @@ func (c *crawler) storiesAmong(links []link, s *survey) []*address {
 	}
 	return stories
 }
+
+func (c *crawler) isList(a *address) bool { return c.memory.Lists[a.key] != nil }
 
 func (c *crawler) noteStoryLink(l link) {
 	l.story = true
@@ -211,4 +221,12 @@ func (s survey) isRiver(i int) bool {
 	return i == len(s.own)-1 && !slices.ContainsFunc(s.own, long) ||
 		size >= minRiver && !slices.ContainsFunc(s.own[i+1:], long) ||
 		size >= minRiver && !slices.ContainsFunc(s.own, longer)
+}
+
+// isBelowRiver reports whether a link follows a run of stories closely, with room for the last teaser's own links.
+func (s survey) isBelowRiver(l link) bool {
+	const reach = 8
+	return slices.ContainsFunc(s.own, func(group storyGroup) bool {
+		return len(group.stories) >= minRiver && l.place > group.end && l.place <= group.end+reach
+	})
 }

@@ -206,7 +206,7 @@ func (c *crawler) completeDate(a *address, record *Record) {
 	if supplied && record.Published.HasTime {
 		c.profile.addOffset(date.Time) // worked out rather than written, so UTC counts too
 	} else {
-		c.profile.noteOffset(date, c.now())
+		c.profile.notePageOffset(date, c.now())
 	}
 	if supplied {
 		record.Published, record.DateSource = date, record.DateSource+" and the feed"

@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"math"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -33,32 +31,29 @@ func groupLinks(links []Link, sites []linkSite) [][]int {
 	return groups
 }
 
+// linkGap is what lies between a link and the look-alike before it.
+type linkGap struct{ at, headings, levels int }
+
 // appendBlocks splits look-alike links where one block ends and another begins. There, a
-// title stands between two links, or they lie much further apart in the tree than is usual.
+// title stands between two links, or they lie much further apart in the tree than their neighbours.
 func appendBlocks(groups [][]int, run []int, links []Link, sites []linkSite) [][]int {
-	if len(run) < 3 {
-		return append(groups, run)
+	const rowLevels = 1 // a grid may wrap its teasers in rows
+	gaps := make([]linkGap, 0, 32)
+	for at := 1; at < len(run); at++ {
+		if a, b := run[at-1], run[at]; links[a].Href != links[b].Href {
+			gaps = append(gaps, linkGap{at, sites[b].headings - sites[a].headings, levelsApart(sites[a].node, sites[b].node)})
+		}
 	}
-	headings := func(at int) int { return sites[run[at]].headings - sites[run[at-1]].headings }
-	levels := func(at int) int { return levelsApart(sites[run[at-1]].node, sites[run[at]].node) }
-	usual := func(gap func(at int) int) int {
-		gaps := make([]int, 0, 32)
-		for at := 1; at < len(run); at++ {
-			if links[run[at]].Href != links[run[at-1]].Href {
-				gaps = append(gaps, gap(at))
+	start := 0
+	for i, gap := range gaps {
+		var around linkGap
+		for _, near := range [...]int{i - 1, i + 1} {
+			if near >= 0 && near < len(gaps) {
+				around.headings, around.levels = max(around.headings, gaps[near].headings), max(around.levels, gaps[near].levels)
 			}
 		}
-		if len(gaps) == 0 {
-			return math.MaxInt32
-		}
-		slices.Sort(gaps)
-		return gaps[(len(gaps)-1)/2]
-	}
-	const rowLevels = 1 // a grid may wrap its teasers in rows
-	mostHeadings, mostLevels, start := usual(headings), usual(levels)+rowLevels, 0
-	for at := 1; at < len(run); at++ {
-		if headings(at) > mostHeadings || levels(at) > mostLevels {
-			groups, start = append(groups, run[start:at]), at
+		if len(gaps) > 1 && (gap.headings > around.headings || gap.levels > around.levels+rowLevels) {
+			groups, start = append(groups, run[start:gap.at]), gap.at
 		}
 	}
 	return append(groups, run[start:])

@@ -86,7 +86,7 @@ func isTaxonomy(parts []string, query url.Values) bool {
 		return true
 	}
 	// Some sites put an id between the word and the name, or a whole path in a parameter.
-	if len(parts) == 3 && taxonomyWords.has(parts[0]) && (isNumber(parts[1]) || isNumber(parts[2])) {
+	if n := len(parts); n >= 3 && taxonomyWords.has(parts[n-3]) && (isNumber(parts[n-2]) || isNumber(parts[n-1])) {
 		return true
 	}
 	for _, values := range query {

@@ -15,6 +15,8 @@ import (
 type Control struct {
 	URL  *url.URL
 	Link extract.Link
+	// Below reports whether it stands right below a run of stories.
+	Below bool
 }
 
 // Pager finds the way through one list.
@@ -56,7 +58,7 @@ const (
 func (p Pager) score(control Control) (score, step int) {
 	link, u := control.Link, control.URL
 	step, numbered := p.step(u)
-	paged := link.Region == extract.Pager
+	paged := link.Region == extract.Pager || control.Below && p.isVariant(u)
 	within := continues(u, p.First) || u.Path == p.Current.Path
 	pageLike := paged || numbered || within && namesPage(u)
 	switch {
@@ -88,6 +90,27 @@ func (p Pager) scoreNumber(label string, step int, numbered bool) (int, int) {
 		step, _ = strconv.Atoi(label)
 	}
 	return numberOrArrow, step
+}
+
+// isVariant reports whether u differs from the current page as another page of its list would:
+// in a number or a parameter, while it still names the list.
+func (p Pager) isVariant(u *url.URL) bool {
+	if kind := KindOf(u); kind != KindOf(p.First) && kind != Unknown {
+		return false
+	}
+	if u.RawQuery == p.Current.RawQuery && slices.Equal(digitRuns(u.Path), digitRuns(p.Current.Path)) {
+		return false
+	}
+	theirs := tokens(u.RequestURI())
+	mine := slices.DeleteFunc(tokens(p.First.RequestURI()), func(token string) bool { return token == "0" || token == "1" })
+	if len(mine) == 0 { // the site's root names nothing
+		return len(segments(u)) == 0 || namesPage(u)
+	}
+	return !slices.ContainsFunc(mine, func(token string) bool { return !slices.Contains(theirs, token) })
+}
+
+func tokens(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func (p Pager) onFirst() bool { return *p.Current == *p.First }
@@ -164,10 +187,10 @@ func namesPage(u *url.URL) bool {
 			return true
 		}
 	}
-	tokens := strings.FieldsFunc(strings.ToLower(u.Path), func(r rune) bool { return r == '/' || r == '.' || r == ',' || isSeparator(r) })
-	for i, token := range tokens {
-		word := strings.TrimRight(token, "0123456789")
-		if pageKeys.has(word) && (word != token || i+1 < len(tokens) && isNumber(tokens[i+1])) {
+	parts := tokens(u.Path)
+	for i, part := range parts {
+		word := strings.TrimRight(part, "0123456789")
+		if pageKeys.has(word) && (word != part || i+1 < len(parts) && isNumber(parts[i+1])) {
 			return true
 		}
 	}
