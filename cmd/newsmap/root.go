@@ -86,6 +86,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.generateCommand(),
 		a.inspectCommand(),
 		a.serveCommand(),
+		a.validateCommand(),
+		a.auditCommand(),
 		a.demoCommand(),
 	)
 	return root

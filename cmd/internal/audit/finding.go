@@ -39,10 +39,18 @@ type Finding struct {
 func newFinding(f Finding) Finding {
 	rule := RuleOf(f.Code)
 	f.Severity, f.Fix = rule.Severity, rule.Fix
-	for _, text := range []*string{&f.URL, &f.Message, &f.File, &f.Evidence} {
-		*text = sitemap.Printable(*text)
-	}
+	f.rewrite(sitemap.Printable)
 	return f
+}
+
+func (f *Finding) rewrite(change func(string) string) {
+	apply(change, &f.URL, &f.Message, &f.File, &f.Evidence)
+}
+
+func apply(change func(string) string, texts ...*string) {
+	for _, text := range texts {
+		*text = change(*text)
+	}
 }
 
 // Count returns how many of the findings have that severity.

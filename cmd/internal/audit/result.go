@@ -1,6 +1,9 @@
 package audit
 
 import (
+	"cmp"
+	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/newsmap/newsmap/sitemap"
@@ -30,6 +33,8 @@ type Result struct {
 	Requests int `json:"requests"`
 	// Unseen says, a sentence each, what the audit could not see.
 	Unseen []string `json:"unseen"`
+	// Cause is the error behind the first of those, for advice. It may be nil, and is not redacted.
+	Cause error `json:"-"`
 }
 
 // Coverage compares the site's fresh articles with its sitemap.
@@ -42,7 +47,7 @@ type Coverage struct {
 	Listed  int `json:"listed"`
 	Missing int `json:"missing"`
 	// Excused counts those that it lacks through no known fault: they are within
-	// the hour's grace, or the sitemap could not be read whole.
+	// the hour's grace, they are listed under a wrong address, or the sitemap could not be read whole.
 	Excused int `json:"excused"`
 	// Entries counts the sitemap's entries with news tags, right or wrong.
 	Entries int `json:"entries"`
@@ -60,4 +65,56 @@ type Article struct {
 	InSitemap bool `json:"in_sitemap"`
 	// Codes are those of its findings, worst first, each once.
 	Codes []Code `json:"codes"`
+}
+
+// MarshalJSON gives the date as a sitemap would have it, or null.
+func (a Article) MarshalJSON() ([]byte, error) {
+	type fields Article
+	var published *string
+	if !a.Published.Time.IsZero() {
+		published = new(a.Published.String())
+	}
+	return json.Marshal(struct {
+		fields
+		Published *string `json:"published"`
+	}{fields(a), published})
+}
+
+// finish ties the findings to their articles, and makes every text fit to show.
+func (a *auditor) finish() {
+	a.URL = a.home.String()
+	codes := map[string][]Code{}
+	for _, group := range Groups(a.Findings) {
+		for _, f := range group.Findings {
+			if key := a.keyOf(f.URL); !slices.Contains(codes[key], f.Code) {
+				codes[key] = append(codes[key], f.Code)
+			}
+		}
+	}
+	for i := range a.Articles {
+		a.Articles[i].Codes = append([]Code{}, codes[a.keyOf(a.Articles[i].URL)]...)
+	}
+	slices.SortFunc(a.Articles, func(x, y Article) int {
+		return cmp.Or(y.Published.Time.Compare(x.Published.Time), cmp.Compare(x.URL, y.URL))
+	})
+	a.rewrite(func(text string) string {
+		if a.opts.Redact != nil {
+			text = a.opts.Redact(text)
+		}
+		return sitemap.Printable(text)
+	})
+}
+
+// rewrite passes every text that may come from a site or a setting through change.
+func (r *Result) rewrite(change func(string) string) {
+	apply(change, &r.URL, &r.Publication)
+	for _, texts := range [][]string{r.Sitemaps, r.Unseen} {
+		for i := range texts {
+			apply(change, &texts[i])
+		}
+	}
+	for i := range r.Articles {
+		apply(change, &r.Articles[i].URL, &r.Articles[i].Title, &r.Articles[i].Language)
+	}
+	(&Validation{Findings: r.Findings, Files: r.Files}).Redact(change)
 }

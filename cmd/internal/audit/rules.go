@@ -1,6 +1,10 @@
 package audit
 
-import "github.com/newsmap/newsmap/sitemap"
+import (
+	"slices"
+
+	"github.com/newsmap/newsmap/sitemap"
+)
 
 // Basis keeps what Google demands apart from what is only wise.
 type Basis string
@@ -42,7 +46,10 @@ const (
 )
 
 // rules is the one table of findings. It also produces docs/findings.md.
-var rules = []Rule{
+var rules = slices.Concat(fileRules, siteRules)
+
+// fileRules are about a sitemap alone.
+var fileRules = []Rule{
 	{
 		sitemap.Malformed, Error, Requirement, "The file is not a well-formed XML sitemap",
 		"An XML reader stops at the first syntax error, so one stray character can cost every entry in the file. An error page served in place of the sitemap does the same.",
@@ -135,7 +142,7 @@ var rules = []Rule{
 	},
 	{
 		Unchecked, Warning, Advice, "Not everything was checked",
-		"The index came from standard input, or leads to more files, articles or faults than one check takes on.",
+		"A part of the index was refused or did not answer, the index came from standard input, or it leads to more files, articles or faults than one check takes on.",
 		"Check the remaining sitemaps one by one.",
 	},
 	{

@@ -27,6 +27,9 @@ type ValidateOptions struct {
 	// then list that site's URLs from any host or folder. It is asked once a site,
 	// and only when that matters. If it is nil or fails, such URLs are no error.
 	Announced func(ctx context.Context, site *url.URL) (bool, error)
+
+	// skip, if set, picks the parts of an index to leave unread.
+	skip func(loc string) bool
 }
 
 // A Validation is the result of Validate.
@@ -34,6 +37,21 @@ type Validation struct {
 	Findings []Finding `json:"findings"` // never nil; a file's own are in the order of their lines
 	Files    []File    `json:"files"`    // those read, the source first
 	Entries  []Entry   `json:"-"`        // each article with news tags and a usable URL, once
+}
+
+// Complete reports whether everything that the source leads to was checked.
+func (v *Validation) Complete() bool {
+	return !slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Code == Unchecked })
+}
+
+// Redact passes the texts of the findings and the files through redact.
+func (v *Validation) Redact(redact func(string) string) {
+	for i := range v.Findings {
+		v.Findings[i].rewrite(redact)
+	}
+	for i := range v.Files {
+		apply(redact, &v.Files[i].Name)
+	}
 }
 
 // A File is a sitemap or an index that was read.
@@ -147,6 +165,9 @@ func (v *validator) checkParts(ctx context.Context, index Source, parts []sitema
 		v.add(index, Finding{Code: Unchecked, Message: "the parts of an index cannot be found from standard input: give its path or its URL"})
 		return
 	}
+	if v.opts.skip != nil {
+		parts = slices.DeleteFunc(parts, func(part sitemap.Item) bool { return v.opts.skip(part.Loc) })
+	}
 	for i, part := range parts {
 		if ctx.Err() != nil {
 			return
@@ -168,6 +189,8 @@ func (v *validator) checkPart(ctx context.Context, index Source, part sitemap.It
 		result, err = v.check(ctx, source)
 	}
 	switch {
+	case isUnseen(err):
+		v.add(index, Finding{Code: Unchecked, URL: part.Loc, Line: part.Line, Message: "the sitemap could not be fetched: " + err.Error()})
 	case err != nil:
 		v.add(index, Finding{Code: UnreadablePart, URL: part.Loc, Line: part.Line, Message: "the sitemap cannot be read: " + err.Error()})
 	case result.IsIndex:

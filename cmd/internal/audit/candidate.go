@@ -1,0 +1,175 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/newsmap/newsmap/crawl/weburl"
+	"github.com/newsmap/newsmap/extract"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// content says how far a file is a news sitemap.
+type content int
+
+const (
+	unrelated content = iota
+	// prepared is a general sitemap that declares the news namespace, and has no news tags just now.
+	prepared
+	// garbled is something else, served where a news sitemap is announced.
+	garbled
+	// quiet is a news sitemap with no article in it.
+	quiet
+	tagged
+)
+
+// A candidate is a file that was opened in the search for news sitemaps.
+type candidate struct {
+	url   *url.URL
+	index *candidate // that names it, if any
+	// It was given by the user, guessed from the usual names, or else declared by the site.
+	given, guessed bool
+	// named reports whether its address, or that of its index, promises news.
+	named bool
+
+	body   []byte // dropped if it cannot be a news sitemap
+	served *url.URL
+	err    error
+
+	content   content // an index has the best of its parts'
+	isIndex   bool
+	fresh     bool // it has news tags of the last two days
+	elsewhere bool // all its articles are on other hosts
+}
+
+func (c *candidate) root() *candidate {
+	if c.index == nil {
+		return c
+	}
+	return c.index.root()
+}
+
+func (c *candidate) depth() int {
+	if c.index == nil {
+		return 0
+	}
+	return c.index.depth() + 1
+}
+
+// sniff reads the file leniently to see what it is, and returns the parts of an index.
+func (c *candidate) sniff(home *url.URL, now time.Time) (parts []lead) {
+	// A guess may be redirected to the general sitemap, whose name then counts.
+	c.named = c.named || namesNews(c.served) || !c.guessed && namesNews(c.url) || sitemap.IsOurs(c.body)
+	entries, own, isSitemap := 0, false, true
+	for item, err := range sitemap.Items(bytes.NewReader(c.body)) {
+		entries++
+		switch {
+		case err != nil:
+			isSitemap = !errors.Is(err, sitemap.ErrNotSitemap)
+		case item.IsSitemap:
+			if u, err := weburl.Resolve(nil, item.Loc); err == nil {
+				changed, _ := extract.ParseDate(item.LastMod)
+				parts = append(parts, lead{u, changed.Time})
+			}
+			c.isIndex = true
+		case item.HasNews:
+			published, dated := extract.ParseDate(item.Published)
+			c.content, c.fresh = tagged, c.fresh || !dated || !longBefore(published.Time, now)
+			own = own || isOnSite(item.Loc, home)
+		}
+	}
+	c.elsewhere = c.content == tagged && !own
+	if c.content != tagged && !c.isIndex {
+		c.content = c.untaggedContent(entries, isSitemap)
+	}
+	if c.content < garbled && !c.isIndex && !c.given {
+		c.body = nil
+	}
+	return parts
+}
+
+func (c *candidate) untaggedContent(entries int, isSitemap bool) content {
+	const headBytes = 4096
+	head := string(c.body[:min(len(c.body), headBytes)])
+	hasNamespace := strings.Contains(head, "/sitemap-news/")
+	// A robots.txt may rightly name a feed or a plain list of URLs.
+	isOtherFormat := strings.Contains(head, "<rss") || strings.Contains(head, "<feed") || isSitemap && entries > 0 && strings.HasPrefix(strings.TrimSpace(head), "http")
+	isSitemap = isSitemap || strings.Contains(head, "<urlset")
+	switch {
+	case isOtherFormat:
+	case !isSitemap && c.named && !c.guessed:
+		return garbled
+	case isSitemap && c.named && (hasNamespace || entries <= 1):
+		return quiet
+	case isSitemap && hasNamespace:
+		return prepared
+	}
+	return unrelated
+}
+
+func isOnSite(loc string, home *url.URL) bool {
+	u, err := weburl.Resolve(home, loc)
+	return err == nil && weburl.SameHost(u, home)
+}
+
+func namesNews(u *url.URL) bool {
+	return strings.Contains(strings.ReplaceAll(strings.ToLower(u.RequestURI()), "newsletter", ""), "news")
+}
+
+// longBefore reports whether a date is out of the window, in whichever zone it was written.
+func longBefore(t, now time.Time) bool { return now.Sub(t) > sitemap.Window+2*day }
+
+// A lead is a sitemap as robots.txt or an index names it.
+type lead struct {
+	url     *url.URL
+	changed time.Time // zero if not given
+}
+
+func (l lead) unchangedSince(now time.Time) bool {
+	return !l.changed.IsZero() && longBefore(l.changed, now)
+}
+
+// seriesOf gathers the leads whose addresses differ only in their numbers, those
+// that promise news first. Each series begins with its likeliest files.
+func seriesOf(leads []lead) [][]lead {
+	var news, others []string
+	byName := map[string][]lead{}
+	for _, l := range leads {
+		name := l.url.Host + strings.Join(strings.FieldsFunc(l.url.RequestURI(), unicode.IsDigit), "")
+		switch {
+		case byName[name] != nil:
+		case namesNews(l.url):
+			news = append(news, name)
+		default:
+			others = append(others, name)
+		}
+		byName[name] = append(byName[name], l)
+	}
+	var all [][]lead
+	for _, name := range append(news, others...) {
+		series := fromBothEnds(byName[name])
+		slices.SortStableFunc(series, func(a, b lead) int { return cmp.Compare(b.changedDay(), a.changedDay()) })
+		all = append(all, series)
+	}
+	return all
+}
+
+// changedDay is coarse, because many indexes give each part the time at which it was built.
+func (l lead) changedDay() int64 { return l.changed.Truncate(day).Unix() }
+
+// fromBothEnds takes the last, the first, the last but one and so on, since a series may run either way.
+func fromBothEnds(series []lead) []lead {
+	ordered := make([]lead, len(series))
+	for i := range ordered {
+		if ordered[i] = series[i/2]; i%2 == 0 {
+			ordered[i] = series[len(series)-1-i/2]
+		}
+	}
+	return ordered
+}

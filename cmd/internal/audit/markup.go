@@ -1,0 +1,161 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/extract"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+var flawFindings = map[extract.FlawKind]Finding{
+	extract.BrokenJSONLD:    {Code: BrokenJSONLD, Message: "a JSON-LD block is not valid JSON"},
+	extract.BrandedHeadline: {Code: BrandedHeadline, Message: "the JSON-LD headline holds the site's name"},
+}
+
+// reviewMarkup looks at the articles that are in the sitemap, or belong there, or might if their dates were right.
+func (a *auditor) reviewMarkup(entries []located) {
+	listed := map[string]bool{}
+	for _, e := range entries {
+		listed[e.key] = true
+	}
+	var reviewed []*crawl.Page
+	for i := range a.crawled {
+		page := &a.crawled[i]
+		matters := page.Listed() || page.Reason == crawl.Future || page.Reason == crawl.Undated || listed[page.URL] && page.Reason == crawl.Old
+		said := a.evidence[page.URL]
+		if !matters || said == nil {
+			continue
+		}
+		reviewed = append(reviewed, page)
+		for _, f := range slices.Concat(dateFaults(page, said, listed[page.URL], a.opts.Now()), otherFaults(page, said)) {
+			f.URL = page.URL
+			a.add(f)
+		}
+	}
+	a.reviewPageNames(reviewed)
+	a.reviewEntryNames(entries)
+}
+
+func dateFaults(page *crawl.Page, said *evidence, listed bool, now time.Time) []Finding {
+	published, own := page.Facts.Published, said.ownDates()
+	var faults []Finding
+	switch {
+	case published.IsZero() && listed:
+		return []Finding{{Code: Undated, Message: "the page gives no publication date"}}
+	case published.IsZero():
+		return []Finding{{Code: NoMachineDate, Message: "the page gives no publication date, so it may or may not be fresh"}}
+	case !slices.ContainsFunc(own, func(c extract.Candidate[extract.Date]) bool { return c.Machine }):
+		faults = append(faults, Finding{Code: NoMachineDate, Message: "the date was read from: " + page.Facts.DateSource})
+	}
+	if page.Reason == crawl.Future || published.HasZone && published.Time.Sub(now) > slack {
+		faults = append(faults, Finding{Code: FutureDate, Message: fmt.Sprintf("the page is dated %s (%s)", published, page.Facts.DateSource)})
+	}
+	declared := declaredTimes(own)
+	if i := slices.IndexFunc(declared, func(c extract.Candidate[extract.Date]) bool { return !c.Value.HasZone }); i >= 0 {
+		faults = append(faults, Finding{Code: ZonelessDate, Message: declared[i].Source + " has no zone", Evidence: declared[i].Value.String()})
+	}
+	if conflict := zoneConflict(declared); conflict != "" {
+		faults = append(faults, Finding{Code: ZoneConflict, Message: conflict})
+	}
+	return faults
+}
+
+// declaredTimes are the times that the page labels as its publication, the first of each source.
+func declaredTimes(own []extract.Candidate[extract.Date]) []extract.Candidate[extract.Date] {
+	var declared []extract.Candidate[extract.Date]
+	met := map[string]bool{}
+	for _, c := range own {
+		if c.Machine && c.Value.HasTime && !met[c.Source] && strings.Contains(strings.ToLower(c.Source), "published") && !strings.HasPrefix(c.Source, "script") {
+			declared, met[c.Source] = append(declared, c), true
+		}
+	}
+	return declared
+}
+
+func zoneConflict(declared []extract.Candidate[extract.Date]) string {
+	const leastOffset = time.Hour
+	for i, first := range declared {
+		for _, second := range declared[i+1:] {
+			gap := first.Value.Time.Sub(second.Value.Time).Abs()
+			if first.Value.HasZone && second.Value.HasZone && gap.Round(zoneStep) >= leastOffset && isOffset(gap, time.Minute) {
+				return fmt.Sprintf("%s says %s, and %s says %s", first.Source, first.Value, second.Source, second.Value)
+			}
+		}
+	}
+	return ""
+}
+
+func otherFaults(page *crawl.Page, said *evidence) []Finding {
+	var faults []Finding
+	for _, flaw := range said.flaws {
+		f, known := flawFindings[flaw.Kind]
+		if f.Evidence = flaw.Evidence; known && !slices.ContainsFunc(faults, func(other Finding) bool { return other.Code == f.Code }) {
+			faults = append(faults, f)
+		}
+	}
+	for _, c := range said.languages {
+		if c.Machine && familyOf(c.Value) != "" && page.Facts.Language != "" && !sameLanguage(c.Value, page.Facts.Language) {
+			return append(faults, Finding{Code: LanguageVaries, Message: fmt.Sprintf("%s says %s, but the page is in %s", c.Source, c.Value, page.Facts.Language)})
+		}
+	}
+	return faults
+}
+
+// reviewPageNames compares names within a language, since each edition may have its own.
+func (a *auditor) reviewPageNames(pages []*crawl.Page) {
+	votes := nameVotes{}
+	for _, page := range pages {
+		votes.cast(page.News.Language, page.Facts.Publication)
+	}
+	for _, page := range pages {
+		name, usual := page.Facts.Publication, votes.winner(page.News.Language)
+		if name != "" && fold(sitemap.PublicationName(name)) != fold(usual) && !slices.Contains(a.evidence[page.URL].names, fold(usual)) {
+			a.add(Finding{Code: NameVaries, URL: page.URL, Message: fmt.Sprintf("the page says “%s”, and most say “%s”", name, usual)})
+		}
+	}
+}
+
+// reviewEntryNames compares names within a file and a language.
+func (a *auditor) reviewEntryNames(entries []located) {
+	votes := nameVotes{}
+	for _, e := range entries {
+		votes.cast(e.File+" "+e.Language, e.Publication)
+	}
+	for _, e := range entries {
+		if usual := votes.winner(e.File + " " + e.Language); e.Publication != "" && sitemap.PublicationName(e.Publication) != usual {
+			a.blame(e, Finding{Code: NameVaries, Message: fmt.Sprintf("the entry says “%s”, and most say “%s”", e.Publication, usual)})
+		}
+	}
+}
+
+// nameVotes finds the commonest name in each of several groups.
+type nameVotes map[string]*nameCount
+
+type nameCount struct {
+	counts map[string]int
+	leader string
+}
+
+func (v nameVotes) cast(group, name string) {
+	if name == "" {
+		return
+	}
+	if v[group] == nil {
+		v[group] = &nameCount{counts: map[string]int{}}
+	}
+	count, name := v[group], sitemap.PublicationName(name)
+	if count.counts[name]++; count.counts[name] > count.counts[count.leader] {
+		count.leader = name
+	}
+}
+
+func (v nameVotes) winner(group string) string {
+	if v[group] == nil {
+		return ""
+	}
+	return v[group].leader
+}

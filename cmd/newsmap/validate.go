@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/newsmap/newsmap/cmd/internal/audit"
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/cmd/internal/job"
+	"github.com/newsmap/newsmap/crawl/weburl"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+func (a *app) validateCommand() *cobra.Command {
+	var settings *config.Flags
+	var all bool
+	command := &cobra.Command{
+		Use:   "validate FILE|URL",
+		Short: "Check a sitemap against Google's rules",
+		Long: `Check a news sitemap, an index or a general sitemap with news tags, plain or
+gzipped, and report every fault with its line. An index is followed to its
+parts. A file, or - for standard input, causes no request.`,
+		Example: `  newsmap validate news-sitemap.xml
+  newsmap validate https://example.com/news-sitemap.xml --json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			validation, err := a.validate(command.Context(), settings, args[0])
+			if err != nil {
+				return err
+			}
+			return a.printValidation(validation, all)
+		},
+	}
+	settings = config.AddFlags(command.Flags(), "header", "delay", "contact")
+	addAllFlag(command, &all)
+	return command
+}
+
+func addAllFlag(command *cobra.Command, all *bool) {
+	command.Flags().BoolVar(all, "all", false, "show every finding, not just the first few of each kind")
+}
+
+func (a *app) validate(ctx context.Context, settings *config.Flags, arg string) (*audit.Validation, error) {
+	source, err := a.sitemapSource(arg)
+	if err != nil {
+		return nil, err
+	}
+	if source.URL == nil {
+		return audit.Validate(ctx, source, audit.ValidateOptions{Now: a.clock.now()})
+	}
+	site, err := settings.ForURL(arg)
+	if err != nil {
+		return nil, err
+	}
+	fetcher := newFetcher()
+	defer fetcher.Close()
+	validation, err := audit.ValidateURL(ctx, fetcher, job.CrawlSite(site), source.URL, a.clock.now())
+	if err != nil {
+		return nil, site.Secrets.RedactError(err)
+	}
+	validation.Redact(site.Secrets.Redact)
+	return validation, nil
+}
+
+// sitemapSource reads an argument that names a sitemap: a file, a URL, or - for standard input.
+func (a *app) sitemapSource(arg string) (audit.Source, error) {
+	switch {
+	case arg == stdinName:
+		data, err := a.readInput(arg, sitemap.MaxBytes)
+		return audit.Source{Data: data}, err
+	case namesFile(arg):
+		return audit.Source{Path: filepath.Clean(arg)}, nil
+	}
+	u, err := weburl.Parse(arg)
+	if err != nil {
+		return audit.Source{}, usageError{err}
+	}
+	return audit.Source{URL: u}, nil
+}
