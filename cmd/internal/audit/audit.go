@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"time"
@@ -84,7 +85,7 @@ func Run(ctx context.Context, fetcher *fetch.Fetcher, site crawl.Site, opts Opti
 	return &a.Result, err
 }
 
-// crawl reads the site and the sitemap's entries. The error means that it read no page of either.
+// crawl reads the site and the sitemap's entries. The error means that the site let it read no article.
 func (a *auditor) crawl(ctx context.Context, fetcher *fetch.Fetcher, entries []located) error {
 	site, spent := a.site, a.web.Requests()
 	a.Requests, a.Zone, a.Publication = spent, site.Timezone, site.Publication
@@ -110,7 +111,7 @@ func (a *auditor) crawl(ctx context.Context, fetcher *fetch.Fetcher, entries []l
 		a.pages[page.URL] = &result.Pages[i]
 	}
 	a.crawled = result.Pages
-	if len(a.evidence) > 0 {
+	if len(a.evidence) > 0 || ctx.Err() != nil || errors.Is(err, fetch.ErrBudget) {
 		return nil
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/newsmap/newsmap/crawl"
 	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/extract"
 	"github.com/newsmap/newsmap/sitemap"
@@ -46,6 +47,13 @@ type candidate struct {
 	isIndex   bool
 	fresh     bool // it has news tags of the last two days
 	elsewhere bool // all its articles are on other hosts
+}
+
+func (c *candidate) isOwnNews() bool { return c.content >= quiet && !c.elsewhere }
+
+func (c *candidate) isWalled() bool {
+	_, walled := errors.AsType[*crawl.WallError](c.err)
+	return walled
 }
 
 func (c *candidate) root() *candidate {

@@ -108,7 +108,11 @@ func (a *auditor) reportAbsence() {
 	case a.listing.prepared != nil && !slices.ContainsFunc(a.Articles, isDue):
 		a.add(Finding{Code: NoNews, URL: a.listing.prepared.String(), Message: "the sitemap is set up for news tags, and the site has no article that is due to have them"})
 	default:
-		message := fmt.Sprintf("%s; a news sitemap would now hold %s", a.listing.absence, terminal.Plural(a.Coverage.Fresh, "article"))
+		count := terminal.Plural(a.Coverage.Fresh, "article")
+		if len(a.Unseen) > 0 {
+			count = "at least " + count
+		}
+		message := fmt.Sprintf("%s; a news sitemap would now hold %s", a.listing.absence, count)
 		a.add(Finding{Code: NoSitemap, URL: a.home.String(), Message: message})
 	}
 }

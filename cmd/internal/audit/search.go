@@ -52,7 +52,7 @@ func (s *search) fromSite(ctx context.Context, declared []*url.URL, expected *ur
 	}
 	s.follow(ctx, leads, nil)
 	for _, u := range s.guesses(expected) {
-		if s.any(func(c *candidate) bool { return c.content >= quiet && !c.elsewhere }) {
+		if s.any((*candidate).isOwnNews) || s.any((*candidate).isWalled) {
 			return
 		}
 		if s.claim(u) {
@@ -130,7 +130,7 @@ func (s *search) leave(leads []lead, named bool) {
 
 // hasDedicated reports whether a file that is just for news was found. The site's other sitemaps then matter little.
 func (s *search) hasDedicated() bool {
-	return s.any(func(c *candidate) bool { return c.named && c.content >= quiet && !c.elsewhere })
+	return s.any(func(c *candidate) bool { return c.named && c.isOwnNews() })
 }
 
 // open fetches a file and, if it is an index, its likely parts.
@@ -161,7 +161,7 @@ func (s *search) open(ctx context.Context, c *candidate) {
 
 // chosen returns the files to audit, in the order in which they were opened, with the indexes that lead to them.
 func (s *search) chosen() []*candidate {
-	hasOwn := s.any(func(c *candidate) bool { return c.content >= quiet && !c.elsewhere })
+	hasOwn := s.any((*candidate).isOwnNews)
 	wanted := map[*candidate]bool{}
 	for _, c := range s.opened {
 		isNews := c.content >= quiet && !c.isIndex && (!c.elsewhere || !hasOwn)

@@ -1,0 +1,170 @@
+package audit
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/crawl/crawltest"
+	"github.com/newsmap/newsmap/crawl/fetch"
+)
+
+func TestHealthySitesAreNotAccused(t *testing.T) {
+	for i, style := range crawltest.Styles() {
+		t.Run(style.Name, func(t *testing.T) {
+			t.Parallel()
+			// The hours differ, so that days turn over in different places.
+			now := siteNow.Add(time.Duration(i) * 5 * time.Hour)
+			s := newSite(t, crawltest.Options{Now: now, Style: style, Fresh: 25, Archive: 150, NewsSitemap: crawltest.HealthyNews})
+			result := s.run()
+			s.compare(faults(result.Findings), nil)
+			if c := result.Coverage; c.Entries != 25 || c.Listed != c.Fresh || len(result.Articles) != 25 || len(result.Unseen) > 0 {
+				t.Errorf("coverage %+v, unseen %q", c, result.Unseen)
+			}
+			if result.Requests != s.Requests() {
+				t.Errorf("counted %d requests, and the site %d", result.Requests, s.Requests())
+			}
+		})
+	}
+}
+
+func TestEveryPlantedFlawIsFoundAndNothingElse(t *testing.T) {
+	for _, style := range crawltest.Styles() {
+		t.Run(style.Name, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t, crawltest.Options{Style: style, Fresh: 25, Archive: 150, NewsSitemap: crawltest.FlawedNews})
+			if style.Timezone != "" {
+				s.site.Timezone = s.Zone()
+			}
+			var want []string
+			for _, flaw := range s.Flaws() {
+				want = append(want, string(flaw.Kind)+" "+flaw.Path)
+			}
+			result := s.run()
+			s.compare(faults(result.Findings), want)
+			if c := result.Coverage; c.Missing != 3 || c.Fresh != c.Listed+c.Missing+c.Excused {
+				t.Errorf("coverage %+v", c)
+			}
+		})
+	}
+}
+
+func TestArticlesCarryTheirCodesNewestFirst(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	absent := s.stories[4]
+	s.serve(newsPath, s.news(slices.Delete(slices.Clone(s.stories), 4, 5)...))
+	result := s.expect("missing " + absent.Path)
+	for i, article := range result.Articles {
+		story := s.stories[i]
+		if article.URL != s.origin+story.Path || article.Title != story.Title || !article.Published.Time.Equal(story.Published) ||
+			!article.Fresh || article.InSitemap != (i != 4) || slices.Equal(article.Codes, []Code{Missing}) != (i == 4) {
+			t.Errorf("article %d is %+v", i, article)
+		}
+	}
+	if want := (Coverage{Fresh: 8, Listed: 7, Missing: 1, Entries: 7}); result.Coverage != want || result.Publication != s.Name() {
+		t.Errorf("coverage %+v of %q", result.Coverage, result.Publication)
+	}
+}
+
+func TestWhatIsRightlyAbsentIsNotMissing(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	s.serve(newsPath, s.news(s.stories[3:]...))
+	s.NoIndex(s.stories[0].Path)
+	s.site.Exclude = []string{s.stories[1].Path}
+	s.SetRobots("User-agent: Googlebot-News\nDisallow: " + s.stories[2].Path + "\nSitemap: " + s.origin + newsPath)
+	s.Publish(siteNow.Add(-55 * time.Minute))
+	s.Publish(siteNow.Add(-47*time.Hour - 30*time.Minute))
+	overdue := s.Publish(siteNow.Add(-65 * time.Minute))
+	if got := s.expect("missing " + overdue.Path).Coverage.Excused; got != 2 {
+		t.Errorf("%d excused, want the two within an hour of the window's ends", got)
+	}
+}
+
+func TestOneWrongAddressIsOneFinding(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	moved, relative, tracked := s.stories[3].Path, s.stories[4].Path, s.stories[5].Path
+	s.serve(newsPath, strings.NewReplacer(s.origin+relative, relative, tracked, tracked+"?utm_source=map").Replace(s.news(s.stories...)))
+	s.Move(moved)
+	s.expect("redirect "+moved, "bad-url "+relative, "non-canonical "+tracked+"?utm_source=map")
+}
+
+func TestARedatedOldArticleIsStale(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	old := s.stories[3]
+	s.serve(newsPath, s.news(s.stories...))
+	s.serve(old.Path, articlePage(old.Title, `<meta property="article:published_time" content="2026-05-01T08:00:00Z">`+
+		`<meta property="article:modified_time" content="`+old.Published.Format(time.RFC3339)+`">`))
+	s.expect("stale " + old.Path)
+}
+
+func TestPagesKeptFromUsAreUnseen(t *testing.T) {
+	walls := map[string]func(s *testSite, path string){
+		"forbidden": func(s *testSite, path string) { s.answer(path, http.StatusForbidden, "") },
+		"failing":   func(s *testSite, path string) { s.answer(path, http.StatusInternalServerError, "") },
+		"challenge": func(s *testSite, path string) { s.serve(path, challenge) },
+		"login":     func(s *testSite, path string) { s.redirect(path, "/login?next="+path) },
+		"only Google's": func(s *testSite, path string) {
+			s.SetRobots("User-agent: newsmap\nDisallow: " + path + "\nSitemap: " + s.origin + newsPath)
+		},
+	}
+	for name, wall := range walls {
+		t.Run(name, func(t *testing.T) {
+			s := smallSite(t, crawltest.HealthyNews)
+			wall(s, s.stories[3].Path)
+			s.expectUnseen(s.stories[3].Path)
+		})
+	}
+}
+
+func TestAPageClosedToAllCrawlersIsBlocked(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	s.SetRobots("User-agent: *\nDisallow: " + s.stories[3].Path + "\nSitemap: " + s.origin + newsPath)
+	s.expect("blocked " + s.stories[3].Path)
+}
+
+func TestAWalledSiteIsAnErrorWithoutFindings(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	s.HandleAll(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, challenge, http.StatusForbidden) }))
+	result, err := Run(t.Context(), s.fetcher, s.site, s.opts)
+	if _, ok := errors.AsType[*crawl.UnreadableError](err); !ok || len(result.Findings) > 0 || len(result.Unseen) == 0 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	if s.Requests() > 5 {
+		t.Errorf("knocked %d times", s.Requests())
+	}
+}
+
+func TestTheBudgetCoversTheWholeAudit(t *testing.T) {
+	for _, budget := range []int{1, 2, 3, 4, 9} {
+		s := smallSite(t, crawltest.HealthyNews)
+		s.site.MaxRequests = budget
+		if result := s.expectUnseen("budget"); s.Requests() != budget || !errors.Is(result.Cause, fetch.ErrBudget) {
+			t.Errorf("made %d requests of %d, and ended with %v", s.Requests(), budget, result.Cause)
+		}
+	}
+}
+
+func TestTheTimeLimitCoversTheSearch(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	s.Handle(newsPath, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	s.site.MaxTime = 200 * time.Millisecond
+	if result := s.expectUnseen("time is used up"); !errors.Is(result.Cause, crawl.ErrTimeUp) {
+		t.Errorf("ended with %v", result.Cause)
+	}
+}
+
+func TestNoTextOfTheResultHoldsASecret(t *testing.T) {
+	s := newSite(t, crawltest.Options{Name: "The site0 Post", NewsSitemap: crawltest.FlawedNews})
+	s.answer(s.stories[0].Path, http.StatusForbidden, "")
+	s.Retitle(s.stories[1].Path, "All about site0")
+	s.opts.Redact = strings.NewReplacer("site0", "***").Replace
+	data, err := json.Marshal(s.run())
+	if text := string(data); err != nil || strings.Contains(text, "site0") || !strings.Contains(text, "All about ***") {
+		t.Errorf("got %s, %v", data, err)
+	}
+}

@@ -1,0 +1,217 @@
+package audit
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/newsmap/newsmap/crawl/crawltest"
+)
+
+func TestFindsTheSitemapWhereverItIs(t *testing.T) {
+	tests := map[string]func(s *testSite) (sitemaps, findings []string){
+		"under a usual name": func(s *testSite) (_, _ []string) {
+			s.serve("/news-sitemap.xml", "<html><body><h1>No such page</h1></body></html>")
+			s.answer("/sitemap-news.xml", http.StatusForbidden, "")
+			s.serve("/news.xml", s.news(s.stories...))
+			return []string{"/news.xml"}, []string{"unannounced /news.xml"}
+		},
+		"at the public URL": func(s *testSite) (_, _ []string) {
+			s.opts.Expected = s.source("/g.xml").URL
+			s.serve("/g.xml", s.news(s.stories...))
+			return []string{"/g.xml"}, []string{"unannounced /g.xml"}
+		},
+		"in an index, in a folder": func(s *testSite) (_, _ []string) {
+			s.announce("/maps/all.xml")
+			s.serve("/maps/all.xml", s.index("/maps/gone.xml", "/maps/news.xml"))
+			s.serve("/maps/news.xml", s.news(s.stories...))
+			return []string{"/maps/news.xml"}, nil
+		},
+		"in an index inside an index": func(s *testSite) (_, _ []string) {
+			s.announce("/all.xml")
+			s.serve("/all.xml", s.index("/inner.xml"))
+			s.serve("/inner.xml", s.index("/latest.xml"))
+			s.serve("/latest.xml", s.news(s.stories...))
+			return []string{"/latest.xml"}, []string{"nested-index /inner.xml"}
+		},
+		"in a general sitemap": func(s *testSite) (_, _ []string) {
+			s.announce("/all.xml")
+			s.serve("/all.xml", strings.Replace(s.news(s.stories...), "<url>", "<url><loc>"+s.origin+"/</loc></url><url>", 1))
+			return []string{"/all.xml"}, nil
+		},
+		"in several that overlap": func(s *testSite) (_, _ []string) {
+			s.announce("/news-a.xml", "/sport.xml", "/alias.xml", "/news.rss")
+			s.serve("/news-a.xml", s.news(s.stories[:5]...))
+			s.serve("/sport.xml", s.news(s.stories[3:]...))
+			s.redirect("/alias.xml", "/news-a.xml")
+			s.serve("/news.rss", `<rss version="2.0"><channel><title>News</title></channel></rss>`)
+			return []string{"/news-a.xml", "/sport.xml"}, nil
+		},
+		"in a news index with empty parts": func(s *testSite) (_, _ []string) {
+			parts := series("/desk-%d.xml", 9)
+			s.announce("/news-index.xml")
+			s.serve("/news-index.xml", s.index(parts...))
+			for _, part := range parts {
+				s.serve(part, s.news(s.stories[:0]...))
+			}
+			s.serve(parts[4], s.news(s.stories...))
+			return []string{"/news-index.xml"}, nil
+		},
+		"beside a dead one and another host's": func(s *testSite) (_, _ []string) {
+			s.announce("/old-news.xml", "/news-abroad.xml", newsPath)
+			s.serve("/news-abroad.xml", strings.ReplaceAll(s.news(s.stories...), s.origin, "http://abroad.test"))
+			s.serve(newsPath, s.news(s.stories...))
+			return []string{newsPath}, []string{"dead-sitemap /old-news.xml"}
+		},
+		"given, and not yet announced": func(s *testSite) (_, _ []string) {
+			s.opts.Sitemap = s.source("/drafts/one.xml")
+			s.serve("/drafts/one.xml", s.news(s.stories...))
+			return []string{"/drafts/one.xml"}, []string{"unannounced /drafts/one.xml", "scope-unconfirmed /drafts/one.xml"}
+		},
+		"closed to Google": func(s *testSite) (_, _ []string) {
+			s.SetRobots("User-agent: Googlebot\nDisallow: /*.xml\nSitemap: " + s.origin + newsPath)
+			s.serve(newsPath, s.news(s.stories...))
+			return []string{newsPath}, []string{"blocked " + newsPath}
+		},
+	}
+	for name, arrange := range tests {
+		t.Run(name, func(t *testing.T) {
+			s := smallSite(t, crawltest.NoNews)
+			sitemaps, findings := arrange(s)
+			result := s.run()
+			s.compare(slices.DeleteFunc(result.Findings, func(f Finding) bool { return f.Code == "empty" }), findings)
+			if !slices.Equal(result.Sitemaps, s.absolute(sitemaps)) || result.Coverage.Listed != len(s.stories) || len(result.Unseen) > 0 {
+				t.Errorf("sitemaps %q, coverage %+v, unseen %q", result.Sitemaps, result.Coverage, result.Unseen)
+			}
+		})
+	}
+}
+
+func series(format string, n int) []string {
+	paths := make([]string, n)
+	for i := range paths {
+		paths[i] = fmt.Sprintf(format, i+1)
+	}
+	return paths
+}
+
+func TestAnAgencyMayHostTheSitemap(t *testing.T) {
+	s := smallSite(t, crawltest.NoNews)
+	agency, origin := s.fleet.Add(crawltest.Options{})
+	agency.Handle("/clients/post.xml", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, s.news(s.stories...)) }))
+	s.SetRobots("Sitemap: " + origin + "/clients/post.xml")
+	if got := s.expect().Sitemaps; !slices.Equal(got, []string{origin + "/clients/post.xml"}) {
+		t.Errorf("sitemaps %q", got)
+	}
+}
+
+func TestAHugeArchiveIsOnlySampled(t *testing.T) {
+	for name, withNews := range map[string][]int{"first": {0, 1}, "last": {499, 498}, "none": nil} {
+		t.Run(name, func(t *testing.T) {
+			s := smallSite(t, crawltest.NoNews)
+			parts := series("/posts-%d.xml", 500)
+			s.announce("/all.xml")
+			s.serve("/all.xml", s.index(parts...))
+			for _, part := range parts {
+				s.serve(part, s.archive())
+			}
+			want := []string{"no-sitemap /"}
+			for i, at := range withNews {
+				s.serve(parts[at], s.news(s.stories[4*i:4*i+4]...))
+				want = nil
+			}
+			s.expect(want...)
+			if hits := slices.DeleteFunc(s.Hits(), func(h crawltest.Hit) bool { return !strings.HasPrefix(h.Path, "/posts-") }); len(hits) > 15 {
+				t.Errorf("%d requests for parts", len(hits))
+			}
+		})
+	}
+}
+
+func TestWithNoSitemapItSaysWhatOneWouldHold(t *testing.T) {
+	for _, style := range []crawltest.Style{{}, {Sitemap: crawltest.DatedSitemap}} {
+		s := newSite(t, crawltest.Options{Style: style, Fresh: 8, Archive: 60})
+		result := s.expect("no-sitemap /")
+		if result.Coverage != (Coverage{Fresh: 8, Missing: 8}) || len(result.Articles) != 8 || !strings.Contains(result.Findings[0].Message, "hold 8 articles") {
+			t.Errorf("got %+v", result)
+		}
+	}
+}
+
+func TestADeadAnnouncementIsNamed(t *testing.T) {
+	s := smallSite(t, crawltest.NoNews)
+	s.announce("/news-2.xml")
+	if got := s.expect("no-sitemap /").Findings[0].Message; !strings.Contains(got, "/news-2.xml: status 404") {
+		t.Error(got)
+	}
+}
+
+func TestAQuietSiteIsHealthy(t *testing.T) {
+	for name, entry := range map[string]string{"empty": "", "the start page alone": "<url><loc>ORIGIN/</loc></url>"} {
+		for _, path := range []string{newsPath, "/all.xml"} {
+			t.Run(name+path, func(t *testing.T) {
+				s := newSite(t, crawltest.Options{Fresh: crawltest.None, Archive: 60})
+				s.announce(path)
+				s.serve(path, urlsetOf(strings.Replace(entry, "ORIGIN", s.origin, 1)))
+				if result := s.run(); len(faults(result.Findings)) > 0 || len(result.Unseen) > 0 {
+					t.Errorf("got %+v", result)
+				}
+			})
+		}
+	}
+}
+
+func TestNothingIsMissingFromASitemapThatWasNotReadWhole(t *testing.T) {
+	tests := map[string]func(s *testSite) (findings []string){
+		"refused":    func(s *testSite) []string { s.answer(newsPath, http.StatusForbidden, ""); return nil },
+		"failing":    func(s *testSite) []string { s.answer(newsPath, http.StatusBadGateway, ""); return nil },
+		"challenged": func(s *testSite) []string { s.serve(newsPath, challenge); return nil },
+		"an error page": func(s *testSite) []string {
+			s.serve(newsPath, "<html><body><h1>Database error</h1></body></html>")
+			return []string{"malformed " + newsPath}
+		},
+		"cut short": func(s *testSite) []string {
+			s.serve(newsPath, strings.TrimSuffix(s.news(s.stories[:2]...), "</urlset>"))
+			return []string{"malformed " + newsPath}
+		},
+		"a part is gone": func(s *testSite) []string {
+			s.serve(newsPath, s.index("/a.xml", "/b.xml"))
+			s.serve("/a.xml", s.news(s.stories[:2]...))
+			return []string{"unreadable-part /b.xml"}
+		},
+		"a part is refused": func(s *testSite) []string {
+			s.serve(newsPath, s.index("/a.xml", "/b.xml"))
+			s.serve("/a.xml", s.news(s.stories[:2]...))
+			s.answer("/b.xml", http.StatusForbidden, "")
+			return nil
+		},
+	}
+	for name, arrange := range tests {
+		t.Run(name, func(t *testing.T) {
+			s := smallSite(t, crawltest.HealthyNews)
+			s.expectUnseen("could not be read whole", arrange(s)...)
+		})
+	}
+}
+
+func TestARefusedRobotsFileIsNotSaidToLackTheSitemap(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	s.answer("/robots.txt", http.StatusForbidden, "")
+	s.expect()
+}
+
+func TestValidateURLLooksForTheAnnouncementInIndexes(t *testing.T) {
+	s := smallSite(t, crawltest.NoNews)
+	s.serve("/maps/news.xml", s.news(s.stories[0]))
+	s.serve("/all.xml", s.index("/maps/news.xml"))
+	for announced, want := range map[string][]string{"/maps/news.xml": nil, "/all.xml": nil, "/other.xml": {"bad-url " + s.stories[0].Path}} {
+		s.announce(announced)
+		v, err := ValidateURL(t.Context(), s.fetcher, s.site, s.source("/maps/news.xml").URL, siteNow)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.compare(v.Findings, want)
+	}
+}
