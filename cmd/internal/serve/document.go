@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io"
 	"net/http"
 	"path/filepath"
@@ -20,13 +21,12 @@ type document struct {
 	modified      time.Time
 }
 
-// storedDocument makes a document of a file's content, which is gzipped if its name says so.
-func storedDocument(name string, data []byte, modified time.Time) (*document, error) {
-	if !isGzipName(name) {
-		return newDocument(data, compress(data), modified), nil
-	}
+// storedDocument makes a document of a file's content, gzipped or not.
+func storedDocument(data []byte, modified time.Time) (*document, error) {
 	reader, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
+	if errors.Is(err, gzip.ErrHeader) {
+		return newDocument(data, compress(data), modified), nil
+	} else if err != nil {
 		return nil, err
 	}
 	plain, err := io.ReadAll(reader)
@@ -54,7 +54,7 @@ func (d *document) send(w http.ResponseWriter, r *http.Request, name string) {
 	if isGzipName(name) {
 		body, contentType, tag = d.zipped, "application/gzip", tag+"-gzip"
 	} else {
-		w.Header().Add("Vary", "Accept-Encoding")
+		addVary(w.Header(), "Accept-Encoding")
 		if acceptsGzip(r.Header) {
 			body, tag, w = d.zipped, tag+"-gzip", gzipLabeller{w}
 		}
@@ -66,6 +66,11 @@ func (d *document) send(w http.ResponseWriter, r *http.Request, name string) {
 		modified = now // RFC 9110, 8.8.2.1
 	}
 	http.ServeContent(w, r, "", modified, bytes.NewReader(body))
+}
+
+// addVary keeps to one line, since some caches read only one.
+func addVary(header http.Header, name string) {
+	header.Set("Vary", strings.Join(append(header.Values("Vary"), name), ", "))
 }
 
 // A gzipLabeller sets Content-Encoding at the last moment, since

@@ -93,7 +93,7 @@ func (e *edition) readFile(path string) (doc *document, locs []string, err error
 			locs = append(locs, item.Loc)
 		}
 	}
-	if doc, err = storedDocument(path, data, info.ModTime()); err != nil {
+	if doc, err = storedDocument(data, info.ModTime()); err != nil {
 		return nil, nil, errUnfit
 	}
 	e.documents[filepath.Base(path)] = doc

@@ -64,7 +64,7 @@ func (c *catalog) find(header http.Header, r *http.Request, id, name string) *do
 		}
 		// A shared cache must not hand one client an index that another's headers shaped.
 		header.Set("Cache-Control", "private, no-cache")
-		header.Add("Vary", forwardedProto)
+		addVary(header, forwardedProto)
 		return edition.index.at(folder)
 	}
 }
