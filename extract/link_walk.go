@@ -13,6 +13,9 @@ const MaxLinks = 20_000
 // maxLinkText bounds the text kept of a link that wraps a whole teaser.
 const maxLinkText = 200
 
+// maxLinkNodes bounds the search for that text, since controls may nest around a whole page.
+const maxLinkNodes = 2000
+
 // linkWalk gathers a page's links in one pass over its tree.
 type linkWalk struct {
 	links    []Link
@@ -155,7 +158,11 @@ func isFeedType(mediaType string) bool {
 func linkText(link *html.Node, label string) (text string, holdsHeading bool) {
 	var space [maxLinkText + 64]byte
 	words, alt := space[:0], ""
+	left := maxLinkNodes
 	for n := range link.Descendants() {
+		if left--; left < 0 {
+			break
+		}
 		switch {
 		case n.Type == html.TextNode && len(words) < maxLinkText:
 			for word := range strings.FieldsSeq(n.Data) {

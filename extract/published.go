@@ -36,6 +36,7 @@ const (
 	noteModified    = "a modification date"
 	noteAmbiguous   = "day and month could be either way round"
 	notePlaceholder = "a placeholder"
+	noteProse       = "part of a sentence"
 	noteComment     = "a comment's date"
 	noteElsewhere   = "another story's date"
 	noteClock       = "not about this page"

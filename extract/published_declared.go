@@ -132,7 +132,7 @@ func (r *reading) markedDates(e *dateEvidence) {
 		}
 		s := r.judge(spot)
 		s.source, s.witness = source, byMarkup
-		s.weight += min(s.weight/4, 8) // an attribute is harder to misread than text
+		s.weight += 8 // an attribute is harder to misread than text
 		e.add(match, s)
 	}
 }

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/newsmap/newsmap/extract/internal/dates"
@@ -51,7 +52,7 @@ func (r *reading) judge(spot dateSpot) sighting {
 	case inProse && spot.opensStory:
 		s.weight = s.weight * 2 / 3
 	case inProse:
-		s.weight /= 5
+		s.note = cmp.Or(s.note, noteProse)
 	}
 	if p.around.Has(outline.Caption|outline.Menu|outline.Overlay) || p.around.Has(outline.Event) && !p.saysPublished() {
 		s.weight /= 2

@@ -82,15 +82,20 @@ func (r *reading) inHeadline(run *outline.Run) bool {
 // own is where the run itself lies in the text.
 func (r *reading) textAround(at int) (text string, own span) {
 	const before, after, shortRun = 3, 2, 40
-	runs := r.text.Runs
+	runs, room := r.text.Runs, 2*shortRun
 	joins := func(i int) bool {
-		return i >= 0 && i < len(runs) && len(strings.TrimSpace(runs[i].Text)) <= shortRun && !r.inHeadline(&runs[i])
+		if i < 0 || i >= len(runs) || r.inHeadline(&runs[i]) {
+			return false
+		}
+		length := len(strings.TrimSpace(runs[i].Text))
+		room -= length
+		return length <= shortRun && room >= 0
 	}
 	first, last := at, at
 	for first > at-before && joins(first-1) {
 		first--
 	}
-	for last < at+after && joins(last+1) {
+	for room = shortRun; last < at+after && joins(last+1); {
 		last++
 	}
 	joined := make([]byte, 0, 256)

@@ -58,6 +58,10 @@ var costlyPages = map[string]func(n int) string{
 	"padded headings": func(n int) string {
 		return story + strings.Repeat("<h1><b>", 100) + "x" + strings.Repeat(" ", 100*n)
 	},
+	"nested controls": func(n int) string {
+		return story + strings.Repeat(`<div data-url="/a">`, 1000) + strings.Repeat("<br>", 10*n)
+	},
+	"numbers": func(n int) string { return story + strings.Repeat("<p>1 a 2 b 3 c 4 d 5 e 6 f 7 g 8 h 9 i", n) },
 	"nested lists": func(n int) string {
 		return story + "<aside>" + strings.Repeat(`<div><h2><a href="/a">A</a></h2></div><div><h2><a href="/b">B</a></h2>`, 300) + strings.Repeat("<p>1 May 2020", n)
 	},

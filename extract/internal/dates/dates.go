@@ -48,7 +48,7 @@ func (m Match) Ambiguous() bool { return !m.Swapped.Time.IsZero() }
 
 // Find returns the dates in a text that have a year, a month and a day.
 func Find(text string, locale Locale) []Match {
-	var space [48]token
+	var space [128]token
 	r := reader{tokens: tokenize(space[:0], text), locale: locale}
 	var matches []Match
 	for i, taken := 0, 0; i < len(r.tokens); i++ {
