@@ -148,7 +148,8 @@ func (r *reading) objection(p place) string {
 		return noteModified
 	case p.around.Has(outline.Comment) && !near:
 		return noteComment
-	case card != nil && (!near || r.hasHeadline(card)), p.around.Has(outline.Aside|outline.Card) && !near && !p.saysPublished():
+	case card != nil && (!near || r.hasHeadline(card)), p.around.Has(outline.Aside|outline.Card) && !near && !p.saysPublished(),
+		p.around.Has(outline.Card) && p.start < r.headlineStart():
 		return noteElsewhere
 	case p.label == dates.Other, p.label == dates.Today && (!near || p.start < r.headlineStart()), r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
 		return noteClock

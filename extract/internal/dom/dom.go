@@ -17,7 +17,7 @@ import (
 const (
 	MaxDepth = 1024
 	// MaxNodes counts elements, texts and the attributes that are kept.
-	MaxNodes = 500_000
+	MaxNodes = 300_000
 )
 
 // The errors of Parse.
