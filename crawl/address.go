@@ -30,6 +30,8 @@ type address struct {
 	covered bool
 	// failure is why a request gave no answer about the page.
 	failure error
+	// linkedAs is the link that a shortcut has turned into this address.
+	linkedAs *address
 	// held is a list page that was fetched in a story's place, and waits in the queue.
 	held *answer
 	// note is the verdict for want of a Record.
@@ -41,6 +43,8 @@ type addressBook struct {
 	home   *url.URL
 	byURL  map[string]*address
 	byHref map[string]*address
+	// dropped are the site's own parameters for a visitor's id.
+	dropped []string
 }
 
 func newAddressBook(home *url.URL) addressBook {
@@ -54,6 +58,9 @@ func (b *addressBook) at(u *url.URL) *address {
 		moved := *u
 		moved.Scheme, moved.Host = b.home.Scheme, b.home.Host
 		u = &moved
+	}
+	if onSite && len(b.dropped) > 0 {
+		u = clue.WithoutParams(u, b.dropped)
 	}
 	key := u.String()
 	a := b.byURL[key]
@@ -81,6 +88,11 @@ func (b *addressBook) resolve(base *url.URL, href string) *address {
 		b.byHref[strings.Clone(href)] = a
 	}
 	return a
+}
+
+func (b *addressBook) dropParams(keys []string) {
+	b.dropped = append(b.dropped, keys...)
+	clear(b.byHref)
 }
 
 func (b *addressBook) byKey(key string) *address { return b.resolve(b.home, key) }

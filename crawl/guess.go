@@ -172,8 +172,10 @@ func (c *crawler) try(ctx context.Context, t *trail, a *address) bool {
 
 // tryStory fetches a story unless a list has shown it to be old.
 func (c *crawler) tryStory(ctx context.Context, a *address) {
+	presumed := a.presumed
+	a = c.shortened(a)
 	record := c.memory.Pages[a.key]
-	if (a.presumed || record != nil && record.Presumed) && c.estimate(a).age != fresh {
+	if (presumed || a.presumed || record != nil && record.Presumed) && c.estimate(a).age != fresh {
 		// The list may not be read again before this link is.
 		if a.presumed = true; record == nil {
 			c.memory.Pages[a.key] = &Record{Presumed: true, Seen: c.started}

@@ -67,8 +67,8 @@ func (c *crawler) estimate(a *address) estimate {
 	return best
 }
 
-// finalRecord is the record of the page that a link ends at, as far as is known.
-func (c *crawler) finalRecord(a *address) *Record {
+// finalAddress is the page that a link ends at, as far as is known.
+func (c *crawler) finalAddress(a *address) *address {
 	const mostHops = 4
 	for range mostHops {
 		next := c.onward(a)
@@ -77,8 +77,10 @@ func (c *crawler) finalRecord(a *address) *Record {
 		}
 		a = next
 	}
-	return c.memory.Pages[a.key]
+	return a
 }
+
+func (c *crawler) finalRecord(a *address) *Record { return c.memory.Pages[c.finalAddress(a).key] }
 
 func (c *crawler) estimateFromRecord(record *Record) estimate {
 	if !record.datedArticle() {

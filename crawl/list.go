@@ -175,7 +175,9 @@ func (c *crawler) afterWalk(page *listPage, stories []*address, w walked) {
 		c.presume(w.rest)
 	}
 	for _, a := range stories {
-		a.covered = a.covered || !curated && page.task.Kind != Sampled
+		if !curated && page.task.Kind != Sampled {
+			c.finalAddress(c.shortened(a)).covered = true
+		}
 		if !a.onSite && (len(stories) >= minRiver || weburl.Siblings(a.url, c.book.home)) {
 			a.skip(OtherHost, "on "+a.url.Host)
 		}
@@ -192,7 +194,7 @@ func (c *crawler) turnPage(page *listPage, list *List) {
 	if task.Page <= 1 && !c.deep {
 		since = list.Read
 	}
-	isNews := func(a *address) bool { return a.isNew || c.estimate(a).span.From.After(since) }
+	isNews := func(a *address) bool { return c.finalAddress(a).isNew || c.estimate(a).span.From.After(since) }
 	if len(page.foot) > 0 && !slices.ContainsFunc(page.foot, isNews) {
 		return
 	}

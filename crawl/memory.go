@@ -35,6 +35,8 @@ type Memory struct {
 	Exploring bool      `json:"exploring,omitempty"`
 	// Misleading are the kinds of hint that called a fresh story old.
 	Misleading []hintKind `json:"misleading,omitempty"`
+	// Shortcuts are keyed by the form of link that they apply to.
+	Shortcuts map[string]Shortcut `json:"shortcuts,omitempty"`
 	// PausedUntil honours a Retry-After that was too long to wait for.
 	PausedUntil time.Time `json:"paused_until,omitzero"`
 }
@@ -118,6 +120,9 @@ func (m *Memory) allocate() {
 	m.Pages, m.Lists, m.Pending = withoutNulls(m.Pages), withoutNulls(m.Lists), withoutNulls(m.Pending)
 	if m.Failing == nil {
 		m.Failing = map[string]time.Time{}
+	}
+	if m.Shortcuts == nil {
+		m.Shortcuts = map[string]Shortcut{}
 	}
 	if m.Robots == nil {
 		m.Robots = map[string]fetch.RobotsCopy{}

@@ -95,7 +95,28 @@ func (c *crawler) result() *Result {
 		}
 	}
 	slices.SortFunc(result.Pages, func(a, b Page) int { return strings.Compare(a.URL, b.URL) })
+	dropTwins(result.Pages)
 	return result
+}
+
+// dropTwins lists an article once where a site without canonical links serves it under several queries.
+// The pages are sorted, so the address without a query comes first.
+func dropTwins(pages []Page) {
+	type identity struct{ path, title, published string }
+	first := map[identity]string{}
+	for i, page := range pages {
+		if !page.Listed() {
+			continue
+		}
+		path, _, _ := strings.Cut(page.URL, "?")
+		id := identity{strings.TrimSuffix(path, "/"), page.News.Title, page.News.Published.String()}
+		// Where the query names the story, a title and a mere day may well come twice.
+		if twin, ok := first[id]; ok && (!page.News.Published.DayOnly || !strings.Contains(twin, "?")) {
+			pages[i].Verdict = Verdict{NonCanonical, "the same article as " + twin}
+		} else {
+			first[id] = page.URL
+		}
+	}
 }
 
 func (c *crawler) pageAt(a *address) (Page, bool) {

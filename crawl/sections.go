@@ -153,7 +153,7 @@ func (c *crawler) offerSideStories(page *listPage) {
 // offerStories makes guesses of the stories that no hint calls old.
 func (c *crawler) offerStories(stories []*address, region extract.Region) {
 	for _, a := range stories {
-		if a.queued || a.tried || !c.inScope(a) || c.memory.Pages[a.key] != nil || c.belongsToStory(a) {
+		if a = c.shortened(a); a.queued || a.tried || !c.inScope(a) || c.memory.Pages[a.key] != nil || c.belongsToStory(a) {
 			continue
 		}
 		switch e := c.estimate(a); e.age {

@@ -88,6 +88,7 @@ func (l link) readsAsStory(repeated bool) bool {
 func (c *crawler) survey(a *address, page *extract.Page) survey {
 	var s survey
 	base := baseOf(page, a.url)
+	c.noteSessionParams(base, page.Links)
 	var groups [][]link
 	for place, raw := range page.Links {
 		target := c.book.resolve(base, raw.Href)

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,6 +16,7 @@ const maxWalls = 8
 
 // visitStory brings what is known of a story up to date, and learns from its links.
 func (c *crawler) visitStory(ctx context.Context, a *address) {
+	wasTried := a.tried
 	landed, got := c.follow(ctx, a, false)
 	if c.memory.Pending[a.key] != nil && c.memory.Pending[a.key].Kind == "" {
 		delete(c.memory.Pending, a.key)
@@ -22,8 +24,16 @@ func (c *crawler) visitStory(ctx context.Context, a *address) {
 	switch {
 	case landed.failure != nil && !a.guessed && c.memory.Pending[a.key] == nil && c.wantsAnother(landed):
 		c.memory.Pending[a.key] = &Task{FeedDate: a.feedDate}
+	case a.linkedAs != nil && a.tried && !wasTried && landed.failure == nil && (landed != a || !got.facts.Article):
+		link := a.linkedAs
+		a.linkedAs = nil
+		delete(c.memory.Shortcuts, linkForm(link.url))
+		c.visitStory(ctx, link)
 	case got.page == nil:
 	case got.facts.Article:
+		if landed != a {
+			c.learnShortcut(a, landed)
+		}
 		c.learnFromArticle(landed, got.page)
 	default:
 		c.holdIfList(landed, got)
@@ -62,6 +72,7 @@ func (c *crawler) follow(ctx context.Context, a *address, asList bool) (*address
 		if next.feedDate.IsZero() {
 			next.feedDate = a.feedDate
 		}
+		next.foundOn = cmp.Or(next.foundOn, a.foundOn)
 		next.guessed = next.guessed || a.guessed && !next.queued
 		defer c.inheritDate(a, next)
 		a = next

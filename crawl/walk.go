@@ -32,6 +32,7 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 			w.rest = stories[i:]
 			break
 		}
+		a = c.shortened(a)
 		e := c.settle(ctx, a)
 		switch {
 		case e.age == unknownAge && a.onSite && a.note.Reason == "":
@@ -78,7 +79,7 @@ func (c *crawler) latestBelow(stories []*address) []order.Span {
 	latest := make([]order.Span, len(stories)+1)
 	for i := len(stories) - 1; i >= 0; i-- {
 		latest[i] = latest[i+1]
-		if e := c.estimate(stories[i]); e.span.From.After(latest[i].From) {
+		if e := c.estimate(c.shortened(stories[i])); e.span.From.After(latest[i].From) {
 			latest[i] = e.span
 		}
 	}
@@ -94,7 +95,7 @@ func (c *crawler) freshBelow(ctx context.Context, w walked, latest order.Span, r
 		return false
 	}
 	// The old stories so far may all be pinned. If so, the page's last story is likely to be newer.
-	foot := c.settle(ctx, rest[len(rest)-1])
+	foot := c.settle(ctx, c.shortened(rest[len(rest)-1]))
 	return foot.age == fresh || foot.span.After(w.Last())
 }
 
