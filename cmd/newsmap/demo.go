@@ -46,7 +46,7 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	terminal.Linef(a.stderr, "crawling %s, a built-in newsroom with %d stories, at %s", newsroom.Name(), fresh+archive, origin)
-	return a.printOutcomes(a.runSites(ctx, []config.Site{site}, false), false)
+	return a.printOutcomes(a.runSites(ctx, []config.Site{site}, false, nil), false)
 }
 
 // demoSite is the settings for a built-in site. Nothing of the user's configuration or state is read.

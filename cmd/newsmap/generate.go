@@ -3,12 +3,14 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/newsmap/newsmap/cmd/internal/config"
 	"github.com/newsmap/newsmap/cmd/internal/job"
+	"github.com/newsmap/newsmap/cmd/internal/report"
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
 	"github.com/newsmap/newsmap/crawl"
 )
@@ -18,6 +20,7 @@ type generateFlags struct {
 	ids      []string
 	shard    config.Shard
 	force    bool
+	reports  reportFlags
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -39,6 +42,7 @@ last two days. With no URL, do so for every site of newsmap.toml.`,
 	command.Flags().StringArrayVar(&flags.ids, "site", nil, "run only the site with this `id` (repeatable)")
 	command.Flags().Var(&flags.shard, "shard", "run only share I of N of the sites, counted from 0")
 	command.Flags().BoolVar(&flags.force, "force", false, "replace a sitemap that newsmap did not write")
+	flags.reports.add(command.Flags())
 	return command
 }
 
@@ -62,12 +66,22 @@ func (a *app) generate(ctx context.Context, flags *generateFlags, args []string)
 	if toStdout && a.json {
 		return usageError{errors.New("--json and --out - both need standard output")}
 	}
-	outcomes := a.runSites(ctx, sites, flags.force)
+	// Shards run side by side, so even a share of one site needs a name of its own.
+	flags.reports.perSite = len(sites) > 1 || flags.shard != (config.Shard{})
+	if err := flags.reports.check(sites); err != nil {
+		return err
+	}
+	written := make([][]report.File, len(sites))
+	outcomes := a.runSites(ctx, sites, flags.force, func(i int, outcome *job.Outcome) {
+		written[i] = flags.reports.writeRun(outcome, a.clock.now())
+	})
+	defer a.printReports(slices.Concat(written...))
 	return a.printOutcomes(outcomes, len(args) == 0 && !toStdout)
 }
 
-// runSites runs the sites while showing progress. Only a lone site's outcome keeps its verdicts.
-func (a *app) runSites(ctx context.Context, sites []config.Site, force bool) []job.Outcome {
+// runSites runs the sites while showing progress. Only a lone site's outcome keeps its verdicts,
+// so ended, if set, sees each outcome while it is whole.
+func (a *app) runSites(ctx context.Context, sites []config.Site, force bool, ended func(int, *job.Outcome)) []job.Outcome {
 	fetcher := newFetcher()
 	defer fetcher.Close()
 	progress := terminal.NewProgress(a.stderr)
@@ -84,6 +98,9 @@ func (a *app) runSites(ctx context.Context, sites []config.Site, force bool) []j
 	}
 	outcomes := make([]job.Outcome, len(sites))
 	runner.RunAll(ctx, sites, func(i int, outcome job.Outcome) {
+		if ended != nil {
+			ended(i, &outcome)
+		}
 		if finished.Add(1); len(sites) > 1 {
 			outcome.Crawl = nil
 		}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"github.com/newsmap/newsmap/cmd/internal/audit"
+	"github.com/newsmap/newsmap/crawl"
+)
+
+// A reason explains a crawl.Reason. One with a fix may cost the site an article; the others are routine.
+type reason struct {
+	word                    crawl.Reason
+	title, explanation, fix string
+}
+
+// reasons are in the order in which a report shows them.
+var reasons = []reason{
+	{
+		crawl.Blocked, "Closed to Google News by robots.txt",
+		"The site’s robots.txt tells Google News not to read these articles.",
+		"If they should be in Google News, remove or narrow the rule in robots.txt.",
+	},
+	{
+		crawl.NoIndex, "Marked as not to be indexed",
+		"These articles ask search engines to leave them out.",
+		"If they should be in Google News, take the noindex or unavailable_after instruction off them.",
+	},
+	{
+		crawl.Undated, "No publication date",
+		"A news sitemap must say when each article first appeared. These pages do not say, and a date is never guessed.",
+		"Give each article a datePublished with a time and a zone in its structured data.",
+	},
+	{
+		crawl.InvalidEntry, "No usable headline or language",
+		"A news sitemap needs both for every article.",
+		"Give each article a headline, and its page a lang attribute.",
+	},
+	{
+		crawl.Obstructed, "Hidden behind a wall",
+		"A bot check, a consent screen or a page that only JavaScript fills in came in place of the content.",
+		"Let crawlers past the wall, and send each article’s text in its HTML.",
+	},
+	{
+		crawl.Refused, "Refused by the site",
+		"The server would not hand these pages over. A login or a firewall is the usual cause.",
+		"If they are public articles, have the firewall admit newsmap.",
+	},
+	{
+		crawl.Failed, "Could not be loaded",
+		"The server failed or did not answer, even when asked again. The next run tries them once more.",
+		"If this keeps happening, look for these addresses in the server’s error log.",
+	},
+	{
+		crawl.Unvisited, "Not reached in this run",
+		"The run ended before these pages had their turn. The next run carries on with them.",
+		"Run again, or allow each run more time or more requests.",
+	},
+	{
+		crawl.Future, "Dated in the future",
+		"An article is listed only once its publication date has come.",
+		"If they are already out, correct the date or the site’s time zone.",
+	},
+	{
+		crawl.BadRedirect, "Redirects that lead nowhere",
+		"These addresses redirect in a circle, too many times, or to something that is no address.",
+		"Make each redirect lead straight to the page.",
+	},
+	{
+		crawl.OverLimit, "Too large to read",
+		"These pages are far larger or more tangled than an article needs to be.",
+		"Look for images or data embedded in the page’s HTML, and move them to files of their own.",
+	},
+	{
+		crawl.NotFound, "Dead links",
+		"Something on the site still points to these pages, but they do not exist.",
+		"Remove or correct the links, or restore the pages.",
+	},
+	{crawl.Old, "Too old", "Google News takes articles only for two days after they first appear.", ""},
+	{crawl.NotArticle, "Not articles", "Home, section, author and other such pages have no place in a news sitemap.", ""},
+	{crawl.Redirect, "Moved", "These addresses lead on to other pages, which were judged in their place.", ""},
+	{crawl.NonCanonical, "Copies of other pages", "Each names another address as its main one, which was judged in its place.", ""},
+	{crawl.OtherHost, "On another host", "A sitemap covers one host name. Articles on any other need a sitemap of their own.", ""},
+	{crawl.Disallowed, "Closed to newsmap by robots.txt", "The site’s robots.txt asks crawlers like this one to keep out of these pages, so they were not read.", ""},
+	{crawl.Excluded, "Excluded by the settings", "The settings for this site leave these pages out on purpose.", ""},
+	{crawl.NotIncluded, "Not included by the settings", "The settings limit the sitemap to certain parts of the site, and these articles lie outside them.", ""},
+	{crawl.NotFollowed, "Not worth a visit", "Links such as tag pages, archives and searches were passed over to spare the server.", ""},
+}
+
+func (r reason) rule() audit.Rule {
+	rule := audit.Rule{Code: audit.Code(r.word), Severity: audit.Info, Title: r.title, Explanation: r.explanation, Fix: r.fix}
+	if r.fix != "" {
+		rule.Severity = audit.Warning
+	}
+	return rule
+}

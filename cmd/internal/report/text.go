@@ -1,0 +1,108 @@
+package report
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// separator parts the texts while they are redacted as one.
+const separator = "\x00"
+
+// finish makes a report of content: no secrets, no controls and no endless texts.
+// A call of Redact costs far more than a short text does, so all go through one.
+func finish(c content, secrets config.Secrets) *Report {
+	texts := c.foreignTexts()
+	var joined strings.Builder
+	for _, text := range texts {
+		joined.WriteString(strings.Map(dropInvisible, *text))
+		joined.WriteString(separator)
+	}
+	rest := secrets.Redact(joined.String())
+	for _, text := range texts {
+		*text, rest, _ = strings.Cut(rest, separator)
+		*text = sitemap.Printable(*text)
+	}
+	return &Report{c}
+}
+
+// dropInvisible removes the separator, and the controls that reorder the text after them.
+func dropInvisible(r rune) rune {
+	if r == 0 || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' {
+		return -1
+	}
+	return r
+}
+
+// foreignTexts points to every text that may quote a site, a user or an error.
+func (c *content) foreignTexts() []*string {
+	texts := []*string{&c.Agency, &c.Publication, &c.Site, &c.Verdict.Summary}
+	add := func(list []string) {
+		for i := range list {
+			texts = append(texts, &list[i])
+		}
+	}
+	add(c.Sitemaps)
+	add(c.Unseen)
+	for g := range c.groups() {
+		for i := range g.Cases {
+			at := &g.Cases[i]
+			texts = append(texts, &at.URL, &at.Message, &at.Evidence, &at.File)
+		}
+	}
+	for r := range c.rows() {
+		texts = append(texts, &r.URL, &r.Title, &r.Language)
+		add(r.Notes)
+	}
+	return texts
+}
+
+// A link is an address as the page shows it. Href is empty unless it is fit to follow.
+type link struct{ Href, Label string }
+
+// linkTo shortens an address at origin to its path, and spells it in its own script.
+func linkTo(address, origin string) link {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil {
+		return link{Label: address}
+	}
+	label := address
+	if path, ok := strings.CutPrefix(address, origin); ok && len(path) > 1 && path[0] == '/' {
+		label = path
+	}
+	if plain, err := url.PathUnescape(label); err == nil && isOtherScript(plain) {
+		label = plain
+	}
+	return link{address, label}
+}
+
+// isOtherScript reports whether text goes beyond ASCII, and has nothing that a reader could not see.
+func isOtherScript(text string) bool {
+	return utf8.ValidString(text) && utf8.RuneCountInString(text) < len(text) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
+}
+
+func number(n int) string { return humanize.Comma(int64(n)) }
+
+// count puts a number before the words that agree with it.
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return number(n) + " " + many
+}
+
+// sentence gives an error's text a capital and a full stop.
+func sentence(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	if strings.Trim(first, "abcdefghijklmnopqrstuvwxyz'") == "" && first != "" { // a word, not an address
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return strings.TrimSuffix(text, ".") + "."
+}
