@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,7 @@ type auditFlags struct {
 	settings *config.Flags
 	sitemap  string
 	all      bool
+	reports  reportFlags
 }
 
 func (a *app) auditCommand() *cobra.Command {
@@ -28,6 +30,7 @@ fresh articles that are missing, and entries that are stale, gone, redirected,
 blocked or different from their pages. The articles' own markup is reviewed too.
 No state is read or changed.`,
 		Example: `  newsmap audit example.com
+  newsmap audit example.com --report audit.html --agency "Your Agency"
   newsmap audit example.com --sitemap https://example.com/feeds/google.xml
   newsmap audit example.com --sitemap draft.xml --json`,
 		Args: cobra.ExactArgs(1),
@@ -37,6 +40,7 @@ No state is read or changed.`,
 		"date-selector", "title-selector", "exclude-selector", "delay", "max-requests", "max-time", "contact")
 	command.Flags().StringVar(&flags.sitemap, "sitemap", "", "audit this `URL or file` in place of the sitemaps that the site has")
 	addAllFlag(command, &flags.all)
+	flags.reports.add(command.Flags())
 	return command
 }
 
@@ -53,14 +57,19 @@ func (a *app) audit(ctx context.Context, flags *auditFlags, typed string) error 
 		}
 		given = &source
 	}
+	if err := flags.reports.check([]config.Site{site}, flags.sitemap); err != nil {
+		return err
+	}
 	result, err := a.auditSite(ctx, site, given)
+	written, reportErr := flags.reports.writeAudit(site, result)
+	defer a.printReports(written)
 	if err != nil {
 		if result != nil && a.json {
 			_ = terminal.JSON(a.stdout, result, true) // the audit's own error is the one to report
 		}
-		return err
+		return errors.Join(err, reportErr)
 	}
-	return a.printAudit(result, flags.all)
+	return errors.Join(a.printAudit(result, flags.all), reportErr)
 }
 
 // auditSite audits a site while showing progress. given may be nil.

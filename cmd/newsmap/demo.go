@@ -2,55 +2,121 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/newsmap/newsmap/cmd/internal/audit"
 	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/cmd/internal/report"
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
 	"github.com/newsmap/newsmap/crawl/crawltest"
 )
 
+const demoReport = "newsmap-demo.html"
+
 func (a *app) demoCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "demo",
-		Short:   "Run the main job against a built-in newsroom, with no network",
-		Example: "  newsmap demo",
-		Args:    cobra.NoArgs,
-		RunE:    func(command *cobra.Command, _ []string) error { return a.demo(command.Context()) },
+	var path, agency string
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Write a sitemap and an audit of built-in newsrooms, with no network",
+		Long: `Crawl a built-in newsroom and print its sitemap. Then audit one with planted
+faults, and write its report to ` + demoReport + `.`,
+		Example: `  newsmap demo
+  newsmap demo --report sample.html --agency "Your Agency"`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.demo(command.Context(), path, agency) },
 	}
+	command.Flags().StringVar(&path, "report", "", "write the audit's report to this .html `file`")
+	addAgencyFlag(command.Flags(), &agency)
+	return command
 }
 
-func (a *app) demo(ctx context.Context) error {
+func (a *app) demo(ctx context.Context, path, agency string) error {
+	file, err := demoReportFile(path)
+	if err != nil {
+		return err
+	}
 	scratch, err := os.MkdirTemp("", "newsmap-demo-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-
-	const fresh, archive = 6, 2000
-	newsroom := crawltest.New(crawltest.Options{Now: a.clock.now(), Fresh: fresh, Archive: archive, Style: crawltest.Styles()[0]})
-	origin, err := newsroom.Listen()
-	if err != nil {
+	if err := a.demoGenerate(ctx, scratch); err != nil || a.exit != exitOK {
 		return err
 	}
+	return a.demoAudit(ctx, scratch, file, agency)
+}
+
+// demoReportFile is the file that the user chose, or else one that is free.
+func demoReportFile(typed string) (report.File, error) {
+	if typed == "" {
+		if report.File(demoReport).CheckDemo() == nil {
+			return demoReport, nil
+		}
+		folder, err := os.MkdirTemp("", "newsmap-report-")
+		return report.File(filepath.Join(folder, demoReport)), err
+	}
+	file, err := report.ParseFile(typed)
+	if err != nil || file.IsCSV() {
+		return "", usageError{errors.New("the name of the demo's report must end in .html")}
+	}
+	if err := file.CheckDemo(); err != nil {
+		return "", usageError{err}
+	}
+	return file, nil
+}
+
+func (a *app) demoGenerate(ctx context.Context, scratch string) error {
+	const fresh, archive = 6, 2000
+	newsroom := crawltest.New(crawltest.Options{Now: a.clock.now(), Fresh: fresh, Archive: archive, Style: crawltest.Styles()[0]})
 	defer newsroom.Close()
 	out := config.Stdout
 	if a.json {
 		out = filepath.Join(scratch, "news-sitemap.xml")
 	}
-	site, err := demoSite(origin, scratch, "--out", out)
+	site, err := demoSite(newsroom, scratch, "--out", out)
 	if err != nil {
 		return err
 	}
-	terminal.Linef(a.stderr, "crawling %s, a built-in newsroom with %d stories, at %s", newsroom.Name(), fresh+archive, origin)
+	terminal.Linef(a.stderr, "crawling %s, a built-in newsroom with %d stories, at %s", newsroom.Name(), fresh+archive, site.URL)
 	return a.printOutcomes(a.runSites(ctx, []config.Site{site}, false, nil), false)
 }
 
-// demoSite is the settings for a built-in site. Nothing of the user's configuration or state is read.
-func demoSite(origin, scratch string, flags ...string) (config.Site, error) {
+// demoAudit leaves the exit code alone: the faults that it finds are the point.
+func (a *app) demoAudit(ctx context.Context, scratch string, file report.File, agency string) error {
+	const fresh = 64
+	newsroom := crawltest.New(crawltest.Options{
+		Name: "The Valley Herald", Now: a.clock.now(), Fresh: fresh, Style: crawltest.Styles()[0], NewsSitemap: crawltest.FlawedNews,
+	})
+	defer newsroom.Close()
+	site, err := demoSite(newsroom, scratch)
+	if err != nil {
+		return err
+	}
+	terminal.Linef(a.stderr, "\nauditing %s, a built-in newsroom with planted faults, at %s", newsroom.Name(), site.URL)
+	result, err := a.auditSite(ctx, site, nil)
+	if err != nil {
+		return err
+	}
+	terminal.Linef(a.stderr, "found %s and %s", terminal.Plural(audit.Count(result.Findings, audit.Error), "error"),
+		terminal.Plural(audit.Count(result.Findings, audit.Warning), "warning"))
+	if err := file.Write(report.FromAudit(result, site.Secrets, report.Options{Agency: agency, Demo: true})); err != nil {
+		return err
+	}
+	a.printReports([]report.File{file})
+	return nil
+}
+
+// demoSite serves a built-in site and returns its settings. Nothing of the user's configuration or state is read.
+func demoSite(newsroom *crawltest.Newsroom, scratch string, flags ...string) (config.Site, error) {
+	origin, err := newsroom.Listen()
+	if err != nil {
+		return config.Site{}, err
+	}
 	empty := filepath.Join(scratch, "newsmap.toml")
 	if err := os.WriteFile(empty, nil, 0o600); err != nil {
 		return config.Site{}, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/newsmap/newsmap/cmd/internal/audit"
 	"github.com/newsmap/newsmap/cmd/internal/config"
 	"github.com/newsmap/newsmap/cmd/internal/job"
 	"github.com/newsmap/newsmap/cmd/internal/report"
@@ -26,7 +27,11 @@ type reportFlags struct {
 
 func (f *reportFlags) add(flags *pflag.FlagSet) {
 	flags.Var(&f.files, "report", "write a report to this .html or .csv `file` (repeatable)")
-	flags.StringVar(&f.options.Agency, "agency", "", "the `name` that a report gives as its author")
+	addAgencyFlag(flags, &f.options.Agency)
+}
+
+func addAgencyFlag(flags *pflag.FlagSet, agency *string) {
+	flags.StringVar(agency, "agency", "", "the `name` that a report gives as its author")
 }
 
 type reportFiles []report.File
@@ -55,7 +60,6 @@ func (f *reportFlags) filesOf(site config.Site) []report.File {
 // check finds out, before any site is troubled, whether the reports can be
 // written. They may replace no sitemap: neither a site's own nor one of others.
 func (f *reportFlags) check(sites []config.Site, others ...string) error {
-	f.options.Agency = strings.TrimSpace(f.options.Agency)
 	if len(f.files) == 0 || len(sites) == 0 {
 		return nil
 	}
@@ -64,11 +68,11 @@ func (f *reportFlags) check(sites []config.Site, others ...string) error {
 		others = append(others, site.Out, site.Extend)
 	}
 	for _, path := range others {
-		sitemaps[placeOf(path)] = true
+		sitemaps[fileKey(path)] = true
 	}
 	for _, site := range sites {
 		for _, file := range f.filesOf(site) {
-			if sitemaps[placeOf(string(file))] {
+			if sitemaps[fileKey(string(file))] {
 				return usageError{overSitemap(file)}
 			}
 		}
@@ -86,8 +90,8 @@ func overSitemap(file report.File) error {
 	return fmt.Errorf("the report %s would replace a sitemap; give it another name", file)
 }
 
-// placeOf is equal for two paths to one file, as far as links and the case of letters go.
-func placeOf(path string) string {
+// fileKey is equal for two paths to one file, as far as links and the case of letters go.
+func fileKey(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -108,7 +112,7 @@ func (f *reportFlags) write(site config.Site, build func(report.Options) *report
 	for _, file := range f.filesOf(site) {
 		// A link may have led nowhere until the sitemap was written.
 		fault := overSitemap(file)
-		if placeOf(string(file)) != placeOf(site.Out) {
+		if fileKey(string(file)) != fileKey(site.Out) {
 			fault = file.Write(content)
 		}
 		if fault == nil {
@@ -129,6 +133,14 @@ func (f *reportFlags) writeRun(outcome *job.Outcome, now time.Time) []report.Fil
 		outcome.Warnings = append(outcome.Warnings, err.Error())
 	}
 	return written
+}
+
+// writeAudit reports on an audit, if it got as far as a result.
+func (f *reportFlags) writeAudit(site config.Site, result *audit.Result) ([]report.File, error) {
+	if result == nil {
+		return nil, nil
+	}
+	return f.write(site, func(opts report.Options) *report.Report { return report.FromAudit(result, site.Secrets, opts) })
 }
 
 func (a *app) printReports(written []report.File) {

@@ -15,22 +15,32 @@ var (
 	listedWrongly   = status{"Wrongly listed", bad}
 	merelyListed    = status{"In the sitemap", neutral}
 	missing         = status{"Missing", bad}
-	excused         = status{"Not judged", neutral}
+	excused         = status{"Excused", neutral}
 )
 
 // FromAudit reports on the audit of a site with these secrets.
 func FromAudit(result *audit.Result, secrets config.Secrets, opts Options) *Report {
-	return finish(content{
+	c := content{
 		Options: opts, Kind: "Google News audit",
 		Publication: result.Publication, Site: result.URL, Now: result.Now, Zone: result.Zone,
 		Sitemaps: slices.Clone(result.Sitemaps), Requests: result.Requests,
-		Verdict:    auditVerdict(result),
-		Coverage:   auditCoverage(result.Coverage),
-		Sections:   auditSections(result.Findings),
-		Unseen:     slices.Clone(result.Unseen),
-		TableTitle: "All articles",
-		Table:      auditTable(result),
-	}, secrets)
+		Verdict:     auditVerdict(result),
+		Coverage:    auditCoverage(result.Coverage),
+		Sections:    auditSections(result.Findings),
+		Unseen:      slices.Clone(result.Unseen),
+		UnseenTitle: "What could not be seen",
+		TableTitle:  "All articles",
+		Table:       auditTable(result),
+	}
+	if sawNothing(result) { // zeros and empty sections would pass for good news
+		c.Verdict = verdict{status: status{"Failed", bad}, Headline: "The site could not be audited"}
+		c.Coverage, c.Sections = coverage{}, nil
+	}
+	return finish(c, secrets)
+}
+
+func sawNothing(result *audit.Result) bool {
+	return len(result.Unseen) > 0 && len(result.Files)+len(result.Articles)+len(result.Findings) == 0
 }
 
 func auditVerdict(result *audit.Result) verdict {
@@ -73,6 +83,9 @@ func auditSummary(result *audit.Result, errs, warnings int) string {
 	if faults != nil {
 		sentences = append(sentences, "In all, the audit shows "+strings.Join(faults, " and ")+".")
 	}
+	if len(result.Unseen) > 0 {
+		sentences = append(sentences, "Some things could not be seen, so this may not be the whole picture.")
+	}
 	return strings.Join(sentences, " ")
 }
 
@@ -83,7 +96,7 @@ func auditCoverage(cover audit.Coverage) coverage {
 	}
 	if cover.Excused > 0 {
 		c.Shares = append(c.Shares, share{excused, cover.Excused})
-		c.Meaning += " An absence is not judged in an article’s first hour, or when the sitemap could not be read whole."
+		c.Meaning += " An absence is excused if the article is under an hour old or listed at a wrong address, or if the sitemap could not be read whole."
 	}
 	return c
 }

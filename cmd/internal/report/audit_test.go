@@ -20,8 +20,8 @@ func TestAuditPage(t *testing.T) {
 		"head title":  "Google News audit: The Courier",
 		".masthead b": "Smith & Daughters",
 		"h1":          "5 fresh articles are missing from the news sitemap",
-		"h1 + p":      "The sitemap lists 20 of the 25 articles found from the last 48 hours. In all, the audit shows 6 errors and 2 warnings.",
-		"h2":          "Fix first|Coverage|The last 48 hours|Google’s requirements|Advice|What could not be seen or done|All articles",
+		"h1 + p":      "The sitemap lists 20 of the 25 articles found from the last 48 hours. In all, the audit shows 6 errors and 2 warnings. Some things could not be seen, so this may not be the whole picture.",
+		"h2":          "Fix first|Coverage|The last 48 hours|Google’s requirements|Advice|What could not be seen|All articles",
 		".figures dd": "25|20|5",
 		".unseen li":  "One section timed out.",
 
@@ -29,6 +29,7 @@ func TestAuditPage(t *testing.T) {
 		"section:has(#about-missing) .tally":  "5 errors|1 error|1 warning",
 		"section:has(#about-retired-tag) h2":  "Advice",
 		"#about-missing .folded .headline":    headlines[1].title + "|" + headlines[0].title,
+		"#about-missing .folded .message":     "Published Tue 16 Jun 07:31|Published Mon 15 Jun 21:55",
 		"#about-missing summary":              "2 more",
 		"#about-missing .folded .url":         "/19/الميناء|/24/harbour-reopens",
 		"tbody tr:first-child td:first-child": "Wed 17 Jun 20:00",
@@ -69,7 +70,7 @@ func TestArticleStatus(t *testing.T) {
 		{InSitemap: true, Codes: []audit.Code{sitemap.Stale}},
 		{InSitemap: true},
 	}
-	want := []string{"Listed", "Listed, with an error", "Missing", "Not judged", "Wrongly listed", "In the sitemap"}
+	want := []string{"Listed", "Listed, with an error", "Missing", "Excused", "Wrongly listed", "In the sitemap"}
 	if got := columnsOf(t, plain(result), "status"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -101,6 +102,12 @@ func TestEmptyAudit(t *testing.T) {
 		".publication": "example.com",
 		"h2":           "Coverage|Google’s requirements|Advice",
 	})
+}
+
+func TestUnreadableSiteIsNoGoodNews(t *testing.T) {
+	result := auditOf(0)
+	result.Unseen = []string{"The site could not be read."}
+	wantTexts(t, documentOf(t, plain(result)), map[string]string{"h1, h2": "The site could not be audited|What could not be seen"})
 }
 
 func TestLongTableKeepsEveryRow(t *testing.T) {

@@ -15,7 +15,7 @@ const chartHours = int(sitemap.Window/time.Hour) + 1
 // so that its bars stretch with the page and its labels do not.
 type chart struct {
 	Columns []column
-	// Top is the count at the top of the scale. It is even, so that the middle line has a whole number.
+	// Top is the count at the top of the scale. It clears the tallest bar, and is even so that the middle line has a whole number.
 	Top int
 	// Undrawn counts the fresh articles with no hour on the chart.
 	Undrawn int
@@ -63,7 +63,7 @@ func newChart(c *content) *chart {
 			hour := min(int(since/time.Hour), chartHours-1) // the site's clock may be a little ahead
 			counts[r.Share][hour]++
 			totals[hour]++
-			result.Top = max(result.Top, totals[hour]+totals[hour]%2)
+			result.Top = max(result.Top, totals[hour]/2*2+2)
 		}
 	}
 	if result.Top == 0 {

@@ -68,7 +68,11 @@ func (c *content) eachRecord(write func(record)) {
 			writeFindings(row{URL: at.URL})
 		}
 	}
-	for _, text := range c.Unseen {
+	notes := c.Unseen
+	if v := c.Verdict; v.Cause != "" {
+		notes = append([]string{v.Label + ": " + v.Cause}, notes...)
+	}
+	for _, text := range notes {
 		write(record{row: row{URL: c.Site, Status: status{Label: "Note"}}, at: instance{Message: text}})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,7 +30,7 @@ var (
 	pageCSS string
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
-		funcs := template.FuncMap{"number": number, "count": count, "percentOf": percentOf}
+		funcs := template.FuncMap{"number": number, "count": count, "prose": prose, "offsetName": offsetName}
 		return template.Must(template.New("page").Funcs(funcs).Parse(pageHTML))
 	})
 )
@@ -105,18 +106,34 @@ type shownCases struct {
 }
 
 func (p *page) Cases(g group) shownCases {
+	if g.InTable && g.Severity == audit.Info { // routine needs no examples
+		return shownCases{}
+	}
 	cases, open := g.Cases, min(len(g.Cases), openCases)
 	if g.InTable {
 		cases = cases[:open]
 	}
 	shown := make([]shownCase, len(cases))
 	for i, at := range cases {
-		shown[i] = shownCase{instance: at, Headline: p.rowAt[at.URL], Link: linkTo(at.URL, p.origin)}
-		if at.File != at.URL {
-			shown[i].In = linkTo(at.File, p.origin)
-		}
+		shown[i] = p.showCase(g.Code, at)
 	}
 	return shownCases{shown[:open], slices.Collect(slices.Chunk(shown[open:], blockRows)), len(g.Cases) - open}
+}
+
+// showCase leaves out whatever would be said twice.
+func (p *page) showCase(code audit.Code, at instance) shownCase {
+	shown := shownCase{instance: at, Headline: p.rowAt[at.URL], Link: linkTo(at.URL, p.origin)}
+	if at.File != at.URL {
+		shown.In = linkTo(at.File, p.origin)
+	}
+	if strings.Contains(at.Message, at.Evidence) {
+		shown.Evidence = ""
+	}
+	if code == audit.Missing && shown.Headline != nil {
+		day, hour := p.dayAndHour(shown.Headline.Published)
+		shown.Message = "published " + day + " " + hour
+	}
+	return shown
 }
 
 type shownRow struct {

@@ -16,12 +16,12 @@ var reasons = []reason{
 	{
 		crawl.Blocked, "Closed to Google News by robots.txt",
 		"The site’s robots.txt tells Google News not to read these articles.",
-		"If they should be in Google News, remove or narrow the rule in robots.txt.",
+		"If these articles should be in Google News, remove or narrow the rule in robots.txt.",
 	},
 	{
 		crawl.NoIndex, "Marked as not to be indexed",
 		"These articles ask search engines to leave them out.",
-		"If they should be in Google News, take the noindex or unavailable_after instruction off them.",
+		"If these articles should be in Google News, take the noindex or unavailable_after instruction off them.",
 	},
 	{
 		crawl.Undated, "No publication date",
@@ -41,7 +41,7 @@ var reasons = []reason{
 	{
 		crawl.Refused, "Refused by the site",
 		"The server would not hand these pages over. A login or a firewall is the usual cause.",
-		"If they are public articles, have the firewall admit newsmap.",
+		"If these pages are public articles, have the firewall admit newsmap.",
 	},
 	{
 		crawl.Failed, "Could not be loaded",
@@ -56,7 +56,7 @@ var reasons = []reason{
 	{
 		crawl.Future, "Dated in the future",
 		"An article is listed only once its publication date has come.",
-		"If they are already out, correct the date or the site’s time zone.",
+		"If these articles are already out, correct the date or the site’s time zone.",
 	},
 	{
 		crawl.BadRedirect, "Redirects that lead nowhere",

@@ -38,10 +38,11 @@ type content struct {
 	Verdict  verdict
 	Coverage coverage
 	Sections []section
-	// Unseen is what could not be seen or done, a sentence each.
-	Unseen     []string
-	TableTitle string
-	Table      []part
+	// Unseen is what could not be seen or done.
+	Unseen      []string
+	UnseenTitle string
+	TableTitle  string
+	Table       []part
 }
 
 // A tone is how a thing should strike the reader. It is also a class in page.css.
@@ -65,6 +66,8 @@ type status struct {
 type verdict struct {
 	status
 	Headline, Summary string
+	// Cause is why a run failed or was incomplete.
+	Cause string
 }
 
 // coverage divides the fresh articles into shares, which are also the series of the chart.

@@ -30,7 +30,7 @@ func FromRun(outcome job.Outcome, now time.Time, opts Options) *Report {
 		Options: opts, Kind: "News sitemap report",
 		Publication: cmp.Or(site.Publication, outcome.Profile.Publication), Site: site.URL.String(),
 		Now: now, Zone: cmp.Or(site.Timezone, outcome.Profile.Zone()), Requests: outcome.Requests,
-		Verdict: r.verdict(), Unseen: r.unseen(), TableTitle: "All addresses",
+		Verdict: r.verdict(), Unseen: slices.Clone(outcome.Warnings), UnseenTitle: "Warnings", TableTitle: "All addresses",
 	}
 	if outcome.Crawl != nil && len(outcome.Crawl.Pages) > 0 {
 		c.Site = outcome.Crawl.Home.String()
@@ -51,15 +51,18 @@ func (r run) verdict() verdict {
 	}
 	switch {
 	case r.Status == job.Failed:
-		v = verdict{status{"Failed", bad}, "The news sitemap was not updated", sentence(r.Err.Error())}
+		v = verdict{status: status{"Failed", bad}, Headline: "The news sitemap was not updated"}
 	case r.Status == job.Incomplete && r.Crawl == nil:
-		v = verdict{status{"Incomplete", caution}, "The site was not read in this run", sentence(r.Err.Error())}
+		v = verdict{status: status{"Incomplete", caution}, Headline: "The site was not read in this run"}
 	case r.Status == job.Incomplete:
-		v.status, v.Summary = status{"Incomplete", caution}, "The run was incomplete, so there may be more. "+sentence(r.Err.Error())
+		v.status, v.Summary = status{"Incomplete", caution}, "The run was incomplete, so there may be more."
 	case job.IsPreview(r.Site):
 		v.status, v.Headline = status{"Preview", neutral}, fmt.Sprintf("%s from the last %s", articles, r.window())
 	case r.Listed == 0:
 		v.Headline = "There is no fresh article to list"
+	}
+	if r.Err != nil {
+		v.Cause = r.Err.Error()
 	}
 	return v
 }
@@ -70,17 +73,6 @@ func (r run) window() string {
 		return count(int(r.Site.Window/day), "day", "days")
 	}
 	return fmt.Sprintf("%.4g hours", r.Site.Window.Hours())
-}
-
-func (r run) unseen() []string {
-	var sentences []string
-	if r.Err != nil {
-		sentences = append(sentences, sentence(r.Err.Error()))
-	}
-	for _, warning := range r.Warnings {
-		sentences = append(sentences, sentence(warning))
-	}
-	return sentences
 }
 
 func (r run) listedStatus() status {

@@ -43,14 +43,14 @@ func TestRunVerdict(t *testing.T) {
 	}{
 		{outcomeOf(site), "Up to date|There is no fresh article to list"},
 		{outcomeOf(siteWith(t, "--window", "4d"), story), "Preview|1 article from the last 4 days|Ready to list"},
-		{ended(job.Failed, job.Outcome{Site: site}), "Failed|The news sitemap was not updated|The cause."},
-		{ended(job.Failed, outcomeOf(site, story)), "Failed|The news sitemap was not updated|The cause.|Ready to list"},
-		{ended(job.Incomplete, job.Outcome{Site: site}), "Incomplete|The site was not read in this run|The cause."},
-		{ended(job.Incomplete, outcomeOf(site, story)), "Incomplete|The news sitemap lists 1 article|The run was incomplete, so there may be more. The cause.|Listed"},
+		{ended(job.Failed, job.Outcome{Site: site}), "Failed|The news sitemap was not updated|The cause"},
+		{ended(job.Failed, outcomeOf(site, story)), "Failed|The news sitemap was not updated|The cause|Ready to list"},
+		{ended(job.Incomplete, job.Outcome{Site: site}), "Incomplete|The site was not read in this run|The cause"},
+		{ended(job.Incomplete, outcomeOf(site, story)), "Incomplete|The news sitemap lists 1 article|The run was incomplete, so there may be more.|The cause|Listed"},
 	} {
 		r := FromRun(c.outcome, now, Options{})
 		wantTexts(t, documentOf(t, r), map[string]string{".verdict p, h1, td .status": c.want})
-		if c.outcome.Err != nil && !strings.Contains(csvOf(t, r), "The cause.") {
+		if c.outcome.Err != nil && !strings.Contains(csvOf(t, r), "the cause") {
 			t.Errorf("%s: the spreadsheet hides the cause", c.want)
 		}
 	}

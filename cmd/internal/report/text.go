@@ -27,7 +27,7 @@ func finish(c content, secrets config.Secrets) *Report {
 	rest := secrets.Redact(joined.String())
 	for _, text := range texts {
 		*text, rest, _ = strings.Cut(rest, separator)
-		*text = sitemap.Printable(*text)
+		*text = strings.TrimSpace(sitemap.Printable(*text))
 	}
 	return &Report{c}
 }
@@ -42,7 +42,7 @@ func dropInvisible(r rune) rune {
 
 // foreignTexts points to every text that may quote a site, a user or an error.
 func (c *content) foreignTexts() []*string {
-	texts := []*string{&c.Agency, &c.Publication, &c.Site, &c.Verdict.Summary}
+	texts := []*string{&c.Agency, &c.Publication, &c.Site, &c.Verdict.Cause}
 	add := func(list []string) {
 		for i := range list {
 			texts = append(texts, &list[i])
@@ -98,11 +98,13 @@ func count(n int, one, many string) string {
 	return number(n) + " " + many
 }
 
-// sentence gives an error's text a capital and a full stop.
-func sentence(text string) string {
-	first, _, _ := strings.Cut(text, " ")
-	if strings.Trim(first, "abcdefghijklmnopqrstuvwxyz'") == "" && first != "" { // a word, not an address
-		text = strings.ToUpper(text[:1]) + text[1:]
+// prose fits a message for the page. It gets a capital if it starts with a word
+// rather than an address, and what it quotes keeps its own direction of writing.
+func prose(message string) string {
+	first, _, _ := strings.Cut(message, " ")
+	if first != "" && !strings.ContainsFunc(first, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		message = strings.ToUpper(message[:1]) + message[1:]
 	}
-	return strings.TrimSuffix(text, ".") + "."
+	const isolate, pop = "\u2068", "\u2069"
+	return strings.ReplaceAll(strings.ReplaceAll(message, "“", "“"+isolate), "”", pop+"”")
 }

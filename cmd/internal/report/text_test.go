@@ -73,6 +73,18 @@ func TestSecretsNeverShow(t *testing.T) {
 	}
 }
 
+func TestProse(t *testing.T) {
+	for message, want := range map[string]string{
+		"":                        "",
+		"robots.txt line 2":       "robots.txt line 2",
+		"it says “ميناء!”, twice": "It says “\u2068ميناء!\u2069”, twice",
+	} {
+		if got := prose(message); got != want {
+			t.Errorf("prose(%q) = %q, want %q", message, got, want)
+		}
+	}
+}
+
 func TestLinkTo(t *testing.T) {
 	for address, want := range map[string]struct {
 		label  string
