@@ -76,7 +76,8 @@ func Run(ctx context.Context, fetcher *fetch.Fetcher, site crawl.Site, opts Opti
 	}
 	entries := a.locateEntries(ctx)
 	err := a.crawl(ctx, fetcher, entries)
-	if err == nil || len(a.Files) > 0 {
+	cutShort := ctx.Err() != nil || errors.Is(err, fetch.ErrBudget)
+	if err == nil || cutShort || len(a.Files) > 0 || len(a.evidence) > 0 {
 		a.compare(entries)
 		a.reviewMarkup(entries)
 		err = nil
@@ -85,7 +86,7 @@ func Run(ctx context.Context, fetcher *fetch.Fetcher, site crawl.Site, opts Opti
 	return &a.Result, err
 }
 
-// crawl reads the site and the sitemap's entries. The error means that the site let it read no article.
+// crawl reads the site and the sitemap's entries. The error says that the site is unreadable.
 func (a *auditor) crawl(ctx context.Context, fetcher *fetch.Fetcher, entries []located) error {
 	site, spent := a.site, a.web.Requests()
 	a.Requests, a.Zone, a.Publication = spent, site.Timezone, site.Publication
@@ -111,8 +112,9 @@ func (a *auditor) crawl(ctx context.Context, fetcher *fetch.Fetcher, entries []l
 		a.pages[page.URL] = &result.Pages[i]
 	}
 	a.crawled = result.Pages
-	if len(a.evidence) > 0 || ctx.Err() != nil || errors.Is(err, fetch.ErrBudget) {
-		return nil
+	a.home = result.Home
+	for i := range entries {
+		entries[i].key = a.keyOf(entries[i].Loc)
 	}
 	return err
 }
@@ -121,7 +123,7 @@ func (a *auditor) crawlOptions(entries []located, spent int) crawl.Options {
 	opts := crawl.Options{Now: a.opts.Now}
 	listed := map[string]bool{}
 	for _, e := range entries {
-		if weburl.SameHost(e.url, a.home) {
+		if weburl.SameHost(e.url, a.home) && !e.spared {
 			opts.Also, listed[e.key] = append(opts.Also, e.url), true
 		}
 	}

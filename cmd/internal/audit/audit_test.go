@@ -1,9 +1,13 @@
 package audit
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -166,5 +170,49 @@ func TestNoTextOfTheResultHoldsASecret(t *testing.T) {
 	data, err := json.Marshal(s.run())
 	if text := string(data); err != nil || strings.Contains(text, "site0") || !strings.Contains(text, "All about ***") {
 		t.Errorf("got %s, %v", data, err)
+	}
+}
+
+func TestLongStaleEntriesAreNotAllFetched(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	stories := slices.Clone(s.stories)
+	for _, path := range series("/old-%d/", 4*maxStaleFetched) {
+		stories = append(stories, crawltest.Story{Path: path, Title: "Old", Language: "en", Published: siteNow.AddDate(-1, 0, 0)})
+	}
+	s.serve(newsPath, s.news(stories...))
+	result := s.run()
+	counts := map[Code]int{}
+	for _, f := range result.Findings {
+		counts[f.Code]++
+	}
+	if want := map[Code]int{"stale": 4 * maxStaleFetched, NotFound: maxStaleFetched}; !maps.Equal(counts, want) || len(result.Unseen) > 0 {
+		t.Errorf("found %v, unseen %q", counts, result.Unseen)
+	}
+}
+
+func TestEntriesOnTheOtherHostName(t *testing.T) {
+	for code, twin := range map[Code]func(s *testSite, w http.ResponseWriter, r *http.Request){
+		Redirect: func(s *testSite, w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, s.origin+r.RequestURI, http.StatusMovedPermanently)
+		},
+		NonCanonical: (*testSite).ServeHTTP,
+	} {
+		s := smallSite(t, crawltest.HealthyNews)
+		twinOrigin := strings.Replace(s.origin, "//", "//www.", 1)
+		s.serve(newsPath, strings.ReplaceAll(s.news(s.stories[0]), s.origin, twinOrigin))
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if host, isTwin := strings.CutPrefix(r.Host, "www."); isTwin {
+				r.Host = host
+				twin(s, w, r)
+			} else {
+				s.ServeHTTP(w, r)
+			}
+		}))
+		defer server.Close()
+		s.fetcher = fetch.New(fetch.Options{LookupIP: s.fleet.LookupIP, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, server.Listener.Addr().String())
+		}})
+		findings := slices.DeleteFunc(s.run().Findings, func(f Finding) bool { return f.Code == Missing })
+		s.compare(findings, []string{string(code) + " " + twinOrigin + s.stories[0].Path})
 	}
 }

@@ -23,7 +23,7 @@ const (
 	unrelated content = iota
 	// prepared is a general sitemap that declares the news namespace, and has no news tags just now.
 	prepared
-	// garbled is something else, served where a news sitemap is announced.
+	// garbled is something else, or something too large, served where a news sitemap is announced.
 	garbled
 	// quiet is a news sitemap with no article in it.
 	quiet
@@ -36,8 +36,10 @@ type candidate struct {
 	index *candidate // that names it, if any
 	// It was given by the user, guessed from the usual names, or else declared by the site.
 	given, guessed bool
-	// named reports whether its address, or that of its index, promises news.
+	// named reports whether the user, its address or that of its index promises news.
 	named bool
+	// numbered reports whether it is one of a series.
+	numbered bool
 
 	body   []byte // dropped if it cannot be a news sitemap
 	served *url.URL
@@ -61,6 +63,14 @@ func (c *candidate) root() *candidate {
 		return c
 	}
 	return c.index.root()
+}
+
+// isSubmittable reports whether it is an address to give Google: a news index, or a news sitemap that is in none.
+func (c *candidate) isSubmittable() bool {
+	if c.root().named {
+		return c.index == nil
+	}
+	return !c.isIndex && c.err == nil
 }
 
 func (c *candidate) depth() int {
@@ -113,7 +123,7 @@ func (c *candidate) untaggedContent(entries int, isSitemap bool) content {
 	case isOtherFormat:
 	case !isSitemap && c.named && !c.guessed:
 		return garbled
-	case isSitemap && c.named && (hasNamespace || entries <= 1):
+	case isSitemap && c.named && (entries <= 1 || hasNamespace && !c.numbered):
 		return quiet
 	case isSitemap && hasNamespace:
 		return prepared

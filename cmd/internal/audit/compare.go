@@ -14,6 +14,9 @@ import (
 	"github.com/newsmap/newsmap/sitemap"
 )
 
+// maxStaleFetched bounds the cost of a sitemap that never drops its news tags. Its stale entries must go in any case.
+const maxStaleFetched = 50
+
 // located is an entry with the address of its page.
 type located struct {
 	Entry
@@ -21,6 +24,8 @@ type located struct {
 	key string // the URL that the crawl gives the page
 	// blocked is the line of robots.txt that keeps Google News out, if any.
 	blocked string
+	// stale is by the entry's own date. One that is spared is not worth a request.
+	stale, spared bool
 }
 
 // keyOf returns the URL that the crawl gives a page, for which the other scheme and the www. twin are the site.
@@ -38,14 +43,21 @@ func (a *auditor) keyOf(loc string) string {
 // locateEntries returns the listing's entries, each once, with what can be said of their addresses before the crawl.
 func (a *auditor) locateEntries(ctx context.Context) []located {
 	var entries []located
-	met := map[string]bool{}
+	met, stale, staleSoFar := map[string]bool{}, map[string]bool{}, 0
+	for _, f := range a.Findings {
+		stale[f.URL] = stale[f.URL] || f.Code == sitemap.Stale
+	}
 	for _, entry := range a.listing.entries {
 		u, err := weburl.Resolve(nil, entry.Loc)
 		if err != nil || met[sitemap.Key(entry.Loc)] {
 			continue
 		}
 		met[sitemap.Key(entry.Loc)] = true
-		e := located{Entry: entry, url: u, key: a.keyOf(entry.Loc)}
+		e := located{Entry: entry, url: u, key: a.keyOf(entry.Loc), stale: stale[entry.Loc]}
+		if e.stale {
+			staleSoFar++
+			e.spared = staleSoFar > maxStaleFetched
+		}
 		if weburl.SameHost(u, a.home) {
 			a.probeTwin(ctx, u)
 			e.blocked = a.web.blocksGoogle(ctx, u, googleNews...)
@@ -69,13 +81,9 @@ func (a *auditor) probeTwin(ctx context.Context, u *url.URL) {
 
 // compare checks each entry against its page, and looks for each fresh article among the entries.
 func (a *auditor) compare(entries []located) {
-	stale := map[string]bool{}
-	for _, f := range a.Findings {
-		stale[f.URL] = stale[f.URL] || f.Code == sitemap.Stale
-	}
 	var unseen []string
 	for _, e := range entries {
-		if why := a.checkEntry(e, stale[e.Loc]); why != "" {
+		if why := a.checkEntry(e); why != "" && !e.spared {
 			unseen = append(unseen, fmt.Sprintf("%s (%s)", e.Loc, why))
 		}
 	}
@@ -86,7 +94,7 @@ func (a *auditor) compare(entries []located) {
 }
 
 // checkEntry reports what an entry gets wrong, or returns why its page could not be seen.
-func (a *auditor) checkEntry(e located, stale bool) (unseen string) {
+func (a *auditor) checkEntry(e located) (unseen string) {
 	page := a.pages[e.key]
 	if fault, found := a.addressFault(e, page); found {
 		a.blame(e, fault)
@@ -99,7 +107,7 @@ func (a *auditor) checkEntry(e located, stale bool) (unseen string) {
 		return "it was not fetched"
 	case page.Reason == crawl.Excluded:
 	case page.Facts.Article && page.Facts.Redirect == "" && a.evidence[e.key] != nil:
-		a.checkValues(e, page, stale)
+		a.checkValues(e, page)
 	case page.Reason == crawl.NotArticle:
 		a.blame(e, Finding{Code: NotArticle, Message: "the page shows no sign of being an article", Evidence: page.Detail})
 	default:
@@ -158,7 +166,7 @@ func (a *auditor) isGate(target string, from *url.URL) bool {
 }
 
 // checkValues compares an entry's news tags with all that its page says. A tag that is empty or invalid has its finding already.
-func (a *auditor) checkValues(e located, page *crawl.Page, stale bool) {
+func (a *auditor) checkValues(e located, page *crawl.Page) {
 	said := a.evidence[e.key]
 	if e.Title != "" && len(said.titles) > 0 && !said.hasTitle(e.Title, e.Publication, a.Publication) {
 		a.blame(e, Finding{Code: TitleMismatch, Message: fmt.Sprintf("the sitemap says “%s”, and the page “%s”", e.Title, page.Facts.Title), Evidence: e.Title})
@@ -179,7 +187,7 @@ func (a *auditor) checkValues(e located, page *crawl.Page, stale bool) {
 	if !calendar.agreesWithAny(listed, said.dates) {
 		a.blame(e, Finding{Code: DateMismatch, Message: contrast, Evidence: e.Published})
 	}
-	if !stale && a.Now.Sub(latest(published)) > sitemap.Window+grace {
+	if !e.stale && a.Now.Sub(latest(published)) > sitemap.Window+grace {
 		a.blame(e, Finding{Code: sitemap.Stale, Message: "it was first published more than two days ago: " + contrast, Evidence: e.Published})
 	}
 }

@@ -34,7 +34,7 @@ func (a *auditor) readSitemaps(ctx context.Context) error {
 	declared, robotsErr := a.web.declared(ctx, a.home)
 	if given != nil {
 		s.claim(given.URL)
-		s.open(ctx, &candidate{url: given.URL, given: true})
+		s.open(ctx, &candidate{url: given.URL, given: true, named: true})
 	} else {
 		s.fromSite(ctx, declared, a.opts.Expected)
 	}
@@ -44,8 +44,14 @@ func (a *auditor) readSitemaps(ctx context.Context) error {
 			return err
 		}
 	}
+	a.checkUnread(ctx, s, files, robotsErr)
+	return nil
+}
+
+// checkUnread accounts for what the search opened in vain or left.
+func (a *auditor) checkUnread(ctx context.Context, s *search, files []*candidate, robotsErr error) {
 	unseen := s.unseen()
-	if robotsErr != nil && given == nil && len(files) == 0 {
+	if robotsErr != nil && a.opts.Sitemap == nil && len(files) == 0 {
 		unseen = append([]error{robotsErr}, unseen...)
 	}
 	if len(unseen) > 0 {
@@ -53,7 +59,7 @@ func (a *auditor) readSitemaps(ctx context.Context) error {
 		a.couldNotSee(unseen[0], "Not every sitemap could be read: %v.", unseen[0])
 	}
 	for _, c := range s.opened {
-		if c.err != nil && (c.given || c.named && !c.guessed) {
+		if c.err != nil && c.named && !c.guessed && !slices.Contains(files, c) {
 			a.checkUnopened(ctx, c, len(files) > 0)
 		}
 		if c.content == prepared && !c.isIndex {
@@ -63,13 +69,12 @@ func (a *auditor) readSitemaps(ctx context.Context) error {
 	if len(files) == 0 && len(unseen) == 0 && a.listing.absence == "" {
 		a.listing.absence = "no sitemap in robots.txt, in its indexes or under the usual names has news tags"
 	}
-	return nil
 }
 
 // checkFile checks a file's address. Unless an index has it checked as a part, it validates it too.
 func (a *auditor) checkFile(ctx context.Context, c *candidate, files []*candidate) error {
 	a.checkOpenToGoogle(ctx, c.url)
-	if c.index == nil && c.named || (c.index == nil || !c.root().named) && !c.isIndex && c.err == nil {
+	if c.isSubmittable() {
 		a.Sitemaps = append(a.Sitemaps, c.url.String())
 	}
 	if c.index != nil && !c.isIndex {
@@ -112,7 +117,6 @@ func (a *auditor) checkUnopened(ctx context.Context, c *candidate, hasOthers boo
 	switch {
 	case isUnseen(c.err):
 		a.checkOpenToGoogle(ctx, c.url)
-	case c.index != nil: // its index has reported it
 	case hasOthers:
 		a.add(Finding{Code: DeadSitemap, URL: c.url.String(), Message: "robots.txt names a sitemap that cannot be read", Evidence: c.err.Error()})
 	default:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/newsmap/newsmap/crawl/fetch"
 	"github.com/newsmap/newsmap/crawl/weburl"
+	"github.com/newsmap/newsmap/sitemap"
 )
 
 // Limits on looking for news sitemaps.
@@ -19,8 +20,10 @@ const (
 	// A numbered series is left once this many of its files in a row hold nothing fresh:
 	// soon if it is an archive, and late if it is known to be of news sitemaps.
 	archivePatience, newsPatience = 2, 10
-	// maxBlindLooks is how many files without "news" in their names are opened in vain.
-	maxBlindLooks = 40
+	// The search ends when this many files have held nothing fresh: sooner for those whose names do not promise news.
+	maxBlindLooks, maxVainLooks = 40, 200
+	// smallIndex is how many sitemaps an index may name and have its lastmod values doubted.
+	smallIndex = 10
 	// maxDepth allows for one index inside another, which is a fault but a common one.
 	maxDepth = 2
 )
@@ -37,9 +40,9 @@ type search struct {
 	home *url.URL
 	now  time.Time
 
-	opened     []*candidate
-	met        map[string]bool // addresses that were opened, or soon will be
-	blindLooks int
+	opened    []*candidate
+	met       map[string]bool // addresses that were opened, or soon will be
+	vainLooks int
 	// gaps are the stretches left unread that may hold news tags.
 	gaps []error
 }
@@ -90,8 +93,8 @@ func (s *search) follow(ctx context.Context, leads []lead, index *candidate) {
 	dedicated := false
 	for _, series := range seriesOf(leads) {
 		named := namesNews(series[0].url) || index != nil && index.named
-		if !named && dedicated && index != nil {
-			return
+		if !named && index != nil && (dedicated || len(leads) > smallIndex && series[0].unchangedSince(s.now)) {
+			continue
 		}
 		dedicated = s.followSeries(ctx, series, index, named) && named || dedicated
 	}
@@ -101,30 +104,31 @@ func (s *search) follow(ctx context.Context, leads []lead, index *candidate) {
 func (s *search) followSeries(ctx context.Context, series []lead, index *candidate, named bool) (found bool) {
 	barren, patience := 0, archivePatience
 	for i, l := range series {
-		if !named && s.blindLooks >= maxBlindLooks || barren >= newsPatience {
-			s.leave(series[i:], named)
+		if !named && s.vainLooks >= maxBlindLooks || s.vainLooks >= maxVainLooks || barren >= newsPatience {
+			s.leave(l, named)
 			break
 		}
 		if barren >= patience || patience == archivePatience && i > 0 && l.unchangedSince(s.now) {
 			break
 		}
-		c := &candidate{url: l.url, index: index, named: named}
+		c := &candidate{url: l.url, index: index, named: named, numbered: len(series) > 1}
 		s.open(ctx, c)
 		if found = found || c.content >= quiet; found && named {
 			patience = newsPatience
 		}
 		if barren++; c.fresh {
 			barren = 0
-		} else if !named {
-			s.blindLooks++
+		} else {
+			s.vainLooks++
 		}
 	}
 	return found
 }
 
-func (s *search) leave(leads []lead, named bool) {
-	if (named || !s.hasDedicated()) && len(s.gaps) == 0 {
-		s.gaps = append(s.gaps, fmt.Errorf("there are too many sitemaps to read them all, and %s is among those left", leads[0].url))
+// leave gives up a series at the likeliest of its unread files.
+func (s *search) leave(next lead, named bool) {
+	if (named || !s.hasDedicated()) && !next.unchangedSince(s.now) && len(s.gaps) == 0 {
+		s.gaps = append(s.gaps, fmt.Errorf("there are too many sitemaps to read them all, and %s is among those left", next.url))
 	}
 }
 
@@ -144,7 +148,9 @@ func (s *search) open(ctx context.Context, c *candidate) {
 	}
 	s.opened = append(s.opened, c)
 	if c.err != nil {
-		c.named = c.named || namesNews(c.url)
+		if c.named = c.named || namesNews(c.url); c.named && errors.Is(c.err, sitemap.ErrTooLarge) {
+			c.content = garbled
+		}
 		return
 	}
 	parts := c.sniff(s.home, s.now)
@@ -180,6 +186,9 @@ func (s *search) unseen() []error {
 	unseen := slices.Clone(s.gaps)
 	dedicated, found := s.hasDedicated(), s.any(func(c *candidate) bool { return c.content >= quiet })
 	for _, c := range s.opened {
+		if !c.named && !dedicated && errors.Is(c.err, sitemap.ErrTooLarge) {
+			unseen = append(unseen, fmt.Errorf("%s: %w", c.url, c.err))
+		}
 		if !isUnseen(c.err) || !c.named && dedicated || c.guessed && (found || isRefusal(c.err)) {
 			continue
 		}

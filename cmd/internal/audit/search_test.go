@@ -8,48 +8,46 @@ import (
 	"testing"
 
 	"github.com/newsmap/newsmap/crawl/crawltest"
+	"github.com/newsmap/newsmap/sitemap"
 )
 
 func TestFindsTheSitemapWhereverItIs(t *testing.T) {
-	tests := map[string]func(s *testSite) (sitemaps, findings []string){
-		"under a usual name": func(s *testSite) (_, _ []string) {
+	tests := map[string]struct {
+		arrange            func(s *testSite)
+		sitemaps, findings []string
+	}{
+		"under a usual name": {func(s *testSite) {
 			s.serve("/news-sitemap.xml", "<html><body><h1>No such page</h1></body></html>")
 			s.answer("/sitemap-news.xml", http.StatusForbidden, "")
 			s.serve("/news.xml", s.news(s.stories...))
-			return []string{"/news.xml"}, []string{"unannounced /news.xml"}
-		},
-		"at the public URL": func(s *testSite) (_, _ []string) {
+		}, []string{"/news.xml"}, []string{"unannounced /news.xml"}},
+		"at the public URL": {func(s *testSite) {
 			s.opts.Expected = s.source("/g.xml").URL
 			s.serve("/g.xml", s.news(s.stories...))
-			return []string{"/g.xml"}, []string{"unannounced /g.xml"}
-		},
-		"in an index, in a folder": func(s *testSite) (_, _ []string) {
+		}, []string{"/g.xml"}, []string{"unannounced /g.xml"}},
+		"in an index, in a folder": {func(s *testSite) {
 			s.announce("/maps/all.xml")
 			s.serve("/maps/all.xml", s.index("/maps/gone.xml", "/maps/news.xml"))
 			s.serve("/maps/news.xml", s.news(s.stories...))
-			return []string{"/maps/news.xml"}, nil
-		},
-		"in an index inside an index": func(s *testSite) (_, _ []string) {
+		}, []string{"/maps/news.xml"}, nil},
+		"in an index inside an index": {func(s *testSite) {
 			s.announce("/all.xml")
 			s.serve("/all.xml", s.index("/inner.xml"))
 			s.serve("/inner.xml", s.index("/latest.xml"))
 			s.serve("/latest.xml", s.news(s.stories...))
-			return []string{"/latest.xml"}, []string{"nested-index /inner.xml"}
-		},
-		"in a general sitemap": func(s *testSite) (_, _ []string) {
+		}, []string{"/latest.xml"}, []string{"nested-index /inner.xml"}},
+		"in a general sitemap": {func(s *testSite) {
 			s.announce("/all.xml")
 			s.serve("/all.xml", strings.Replace(s.news(s.stories...), "<url>", "<url><loc>"+s.origin+"/</loc></url><url>", 1))
-			return []string{"/all.xml"}, nil
-		},
-		"in several that overlap": func(s *testSite) (_, _ []string) {
+		}, []string{"/all.xml"}, nil},
+		"in several that overlap": {func(s *testSite) {
 			s.announce("/news-a.xml", "/sport.xml", "/alias.xml", "/news.rss")
 			s.serve("/news-a.xml", s.news(s.stories[:5]...))
 			s.serve("/sport.xml", s.news(s.stories[3:]...))
 			s.redirect("/alias.xml", "/news-a.xml")
 			s.serve("/news.rss", `<rss version="2.0"><channel><title>News</title></channel></rss>`)
-			return []string{"/news-a.xml", "/sport.xml"}, nil
-		},
-		"in a news index with empty parts": func(s *testSite) (_, _ []string) {
+		}, []string{"/news-a.xml", "/sport.xml"}, nil},
+		"in a news index with empty parts": {func(s *testSite) {
 			parts := series("/desk-%d.xml", 9)
 			s.announce("/news-index.xml")
 			s.serve("/news-index.xml", s.index(parts...))
@@ -57,32 +55,28 @@ func TestFindsTheSitemapWhereverItIs(t *testing.T) {
 				s.serve(part, s.news(s.stories[:0]...))
 			}
 			s.serve(parts[4], s.news(s.stories...))
-			return []string{"/news-index.xml"}, nil
-		},
-		"beside a dead one and another host's": func(s *testSite) (_, _ []string) {
+		}, []string{"/news-index.xml"}, nil},
+		"beside a dead one and another host's": {func(s *testSite) {
 			s.announce("/old-news.xml", "/news-abroad.xml", newsPath)
 			s.serve("/news-abroad.xml", strings.ReplaceAll(s.news(s.stories...), s.origin, "http://abroad.test"))
 			s.serve(newsPath, s.news(s.stories...))
-			return []string{newsPath}, []string{"dead-sitemap /old-news.xml"}
-		},
-		"given, and not yet announced": func(s *testSite) (_, _ []string) {
+		}, []string{newsPath}, []string{"dead-sitemap /old-news.xml"}},
+		"given, and not yet announced": {func(s *testSite) {
 			s.opts.Sitemap = s.source("/drafts/one.xml")
 			s.serve("/drafts/one.xml", s.news(s.stories...))
-			return []string{"/drafts/one.xml"}, []string{"unannounced /drafts/one.xml", "scope-unconfirmed /drafts/one.xml"}
-		},
-		"closed to Google": func(s *testSite) (_, _ []string) {
+		}, []string{"/drafts/one.xml"}, []string{"unannounced /drafts/one.xml", "scope-unconfirmed /drafts/one.xml"}},
+		"closed to Google": {func(s *testSite) {
 			s.SetRobots("User-agent: Googlebot\nDisallow: /*.xml\nSitemap: " + s.origin + newsPath)
 			s.serve(newsPath, s.news(s.stories...))
-			return []string{newsPath}, []string{"blocked " + newsPath}
-		},
+		}, []string{newsPath}, []string{"blocked " + newsPath}},
 	}
-	for name, arrange := range tests {
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			s := smallSite(t, crawltest.NoNews)
-			sitemaps, findings := arrange(s)
+			test.arrange(s)
 			result := s.run()
-			s.compare(slices.DeleteFunc(result.Findings, func(f Finding) bool { return f.Code == "empty" }), findings)
-			if !slices.Equal(result.Sitemaps, s.absolute(sitemaps)) || result.Coverage.Listed != len(s.stories) || len(result.Unseen) > 0 {
+			s.compare(slices.DeleteFunc(result.Findings, func(f Finding) bool { return f.Code == "empty" }), test.findings)
+			if !slices.Equal(result.Sitemaps, s.absolute(test.sitemaps)) || result.Coverage.Listed != len(s.stories) || len(result.Unseen) > 0 {
 				t.Errorf("sitemaps %q, coverage %+v, unseen %q", result.Sitemaps, result.Coverage, result.Unseen)
 			}
 		})
@@ -164,34 +158,34 @@ func TestAQuietSiteIsHealthy(t *testing.T) {
 }
 
 func TestNothingIsMissingFromASitemapThatWasNotReadWhole(t *testing.T) {
-	tests := map[string]func(s *testSite) (findings []string){
-		"refused":    func(s *testSite) []string { s.answer(newsPath, http.StatusForbidden, ""); return nil },
-		"failing":    func(s *testSite) []string { s.answer(newsPath, http.StatusBadGateway, ""); return nil },
-		"challenged": func(s *testSite) []string { s.serve(newsPath, challenge); return nil },
-		"an error page": func(s *testSite) []string {
+	tests := map[string]struct {
+		arrange  func(s *testSite)
+		findings []string
+	}{
+		"refused":    {func(s *testSite) { s.answer(newsPath, http.StatusForbidden, "") }, nil},
+		"failing":    {func(s *testSite) { s.answer(newsPath, http.StatusBadGateway, "") }, nil},
+		"challenged": {func(s *testSite) { s.serve(newsPath, challenge) }, nil},
+		"an error page": {func(s *testSite) {
 			s.serve(newsPath, "<html><body><h1>Database error</h1></body></html>")
-			return []string{"malformed " + newsPath}
-		},
-		"cut short": func(s *testSite) []string {
+		}, []string{"malformed " + newsPath}},
+		"cut short": {func(s *testSite) {
 			s.serve(newsPath, strings.TrimSuffix(s.news(s.stories[:2]...), "</urlset>"))
-			return []string{"malformed " + newsPath}
-		},
-		"a part is gone": func(s *testSite) []string {
+		}, []string{"malformed " + newsPath}},
+		"a part is gone": {func(s *testSite) {
 			s.serve(newsPath, s.index("/a.xml", "/b.xml"))
 			s.serve("/a.xml", s.news(s.stories[:2]...))
-			return []string{"unreadable-part /b.xml"}
-		},
-		"a part is refused": func(s *testSite) []string {
+		}, []string{"unreadable-part /b.xml"}},
+		"a part is refused": {func(s *testSite) {
 			s.serve(newsPath, s.index("/a.xml", "/b.xml"))
 			s.serve("/a.xml", s.news(s.stories[:2]...))
 			s.answer("/b.xml", http.StatusForbidden, "")
-			return nil
-		},
+		}, nil},
 	}
-	for name, arrange := range tests {
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			s := smallSite(t, crawltest.HealthyNews)
-			s.expectUnseen("could not be read whole", arrange(s)...)
+			test.arrange(s)
+			s.expectUnseen("could not be read whole", test.findings...)
 		})
 	}
 }
@@ -214,4 +208,44 @@ func TestValidateURLLooksForTheAnnouncementInIndexes(t *testing.T) {
 		}
 		s.compare(v.Findings, want)
 	}
+}
+
+func TestAnArchiveNamedNewsIsNoNewsSitemap(t *testing.T) {
+	s := smallSite(t, crawltest.NoNews)
+	parts := series("/news/archive-%d.xml", 300)
+	s.announce(append(parts, "/google-news.xml")...)
+	for _, part := range parts {
+		s.serve(part, urlsetOf("<url><loc>"+s.origin+"/a/</loc></url><url><loc>"+s.origin+"/b/</loc></url>"))
+	}
+	s.serve("/google-news.xml", s.news(s.stories[:7]...))
+	s.expect("missing " + s.stories[7].Path)
+}
+
+func TestASearchThatIsGivenUpAccusesNobody(t *testing.T) {
+	s := smallSite(t, crawltest.NoNews)
+	var parts []string
+	for n := range 2 * maxBlindLooks {
+		parts = append(parts, "/desk-"+strings.Repeat("x", n)+".xml")
+		s.serve(parts[n], s.archive())
+	}
+	s.announce("/all.xml")
+	s.serve("/all.xml", s.index(parts...))
+	s.expectUnseen("too many sitemaps")
+}
+
+func TestAGivenIndexHasAllItsPartsReported(t *testing.T) {
+	s := smallSite(t, crawltest.NoNews)
+	s.announce("/all.xml")
+	s.opts.Sitemap = s.source("/all.xml")
+	s.serve("/all.xml", s.index("/a.xml", "/b.xml"))
+	s.serve("/a.xml", s.news(s.stories...))
+	s.expect("unreadable-part /b.xml")
+}
+
+func TestAnOversizedSitemapIsOverTheLimit(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	s.Handle(newsPath, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", fmt.Sprint(sitemap.MaxBytes+1))
+	}))
+	s.expectUnseen("could not be read whole", "too-many "+newsPath)
 }

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -109,6 +110,11 @@ type answer struct {
 // check reads one file and records what it holds.
 func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, error) {
 	content, address, err := source.open(ctx, v.opts.Open)
+	if errors.Is(err, sitemap.ErrTooLarge) {
+		v.Files = append(v.Files, File{Name: sitemap.Printable(source.String())})
+		v.add(source, Finding{Code: sitemap.TooMany, Message: err.Error() + ", and was not checked"})
+		return sitemap.Result{}, nil
+	}
 	if err != nil {
 		return sitemap.Result{}, err
 	}

@@ -62,7 +62,9 @@ func (w web) open(ctx context.Context, address *url.URL) ([]byte, *url.URL, erro
 	response, err := w.Follow(ctx, fetch.Request{URL: u, MaxBytes: fetch.MaxSitemapBytes})
 	_, tooLarge := errors.AsType[*fetch.TooLargeError](err)
 	switch {
-	case tooLarge || errors.Is(err, fetch.ErrMediaType) || errors.Is(err, fetch.ErrBadRedirect):
+	case tooLarge:
+		return nil, nil, sitemap.ErrTooLarge
+	case errors.Is(err, fetch.ErrMediaType) || errors.Is(err, fetch.ErrBadRedirect):
 		return nil, nil, err
 	case err != nil && ctx.Err() != nil:
 		return nil, nil, unseenError{context.Cause(ctx)}
