@@ -25,7 +25,7 @@ type evidence struct {
 // evidenceOf copies its texts, which would otherwise keep the whole page in memory.
 func evidenceOf(page *extract.Page) *evidence {
 	e := &evidence{
-		titles: foldAll(page.Title.Candidates), names: foldAll(page.Publication.Candidates),
+		titles: foldTitles(page.Title.Candidates), names: foldAll(page.Publication.Candidates),
 		canonical: strings.Clone(page.Canonical.Value),
 	}
 	if page.NoIndex.Value {
@@ -49,6 +49,19 @@ func foldAll(candidates []extract.Candidate[string]) []string {
 	folded := make([]string, len(candidates))
 	for i, c := range candidates {
 		folded[i] = fold(c.Value)
+	}
+	return folded
+}
+
+// foldTitles also keeps each title without a kicker, which a sitemap may rightly leave off.
+func foldTitles(candidates []extract.Candidate[string]) []string {
+	folded := foldAll(candidates)
+	for _, c := range candidates {
+		for _, mark := range []string{": ", " - ", " – ", " — ", " | "} {
+			if kicker, headline, ok := strings.Cut(c.Value, mark); ok && len(headline) > len(kicker) {
+				folded = append(folded, fold(headline))
+			}
+		}
 	}
 	return folded
 }

@@ -3,7 +3,6 @@ package audit
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/newsmap/newsmap/crawl"
@@ -15,6 +14,9 @@ var flawFindings = map[extract.FlawKind]Finding{
 	extract.BrokenJSONLD:    {Code: BrokenJSONLD, Message: "a JSON-LD block is not valid JSON"},
 	extract.BrandedHeadline: {Code: BrandedHeadline, Message: "the JSON-LD headline holds the site's name"},
 }
+
+// standardSources leave out the tags of analytics and sharing tools, which have rules of their own.
+var standardSources = []string{"json-ld datePublished", "microdata datePublished", "meta article:published_time"}
 
 // reviewMarkup looks at the articles that are in the sitemap, or belong there, or might if their dates were right.
 func (a *auditor) reviewMarkup(entries []located) {
@@ -64,12 +66,12 @@ func dateFaults(page *crawl.Page, said *evidence, listed bool, now time.Time) []
 	return faults
 }
 
-// declaredTimes are the times that the page labels as its publication, the first of each source.
+// declaredTimes are the times in the tags that search engines read, the first of each source.
 func declaredTimes(own []extract.Candidate[extract.Date]) []extract.Candidate[extract.Date] {
 	var declared []extract.Candidate[extract.Date]
 	met := map[string]bool{}
 	for _, c := range own {
-		if c.Machine && c.Value.HasTime && !met[c.Source] && strings.Contains(strings.ToLower(c.Source), "published") && !strings.HasPrefix(c.Source, "script") {
+		if c.Value.HasTime && !met[c.Source] && slices.Contains(standardSources, c.Source) {
 			declared, met[c.Source] = append(declared, c), true
 		}
 	}

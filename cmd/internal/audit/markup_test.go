@@ -27,6 +27,8 @@ func TestMarkupReview(t *testing.T) {
 		want []Code
 	}{
 		"one moment in two zones": {stamp + dated("2026-06-17T07:00:00Z"), nil},
+		"a vendor's tag":          {stamp + `<meta name="stats.published" content="2026-06-17T09:00:00">`, nil},
+		"no zone in microdata":    {`</head><body><div itemscope itemtype="https://schema.org/NewsArticle"><meta itemprop="datePublished" content="2026-06-17T03:00:00">`, []Code{ZonelessDate}},
 		"no date":                 {"", []Code{Undated}},
 		"no zone":                 {stamp + dated("2026-06-17T09:00:00"), []Code{ZonelessDate}},
 		"local time as UTC":       {stamp + dated("2026-06-17T09:00:00Z"), []Code{ZoneConflict}},
@@ -63,7 +65,7 @@ func TestAVisibleDateAloneEarnsANote(t *testing.T) {
 }
 
 func TestTitlesAgree(t *testing.T) {
-	said := evidence{titles: []string{fold("Mayor’s “no” — Straße 1 stays shut"), fold("港が再開（速報）")}}
+	said := evidence{titles: foldTitles([]extract.Candidate[string]{{Value: "Mayor’s “no” — Straße 1 stays shut"}, {Value: "港が再開（速報）"}})}
 	for title, want := range map[string]bool{
 		`MAYOR'S "No" - STRASSE 1  stays shut`:          true,
 		"Mayor&#8217;s no: Straße 1 stays\u00a0shut":    true,
@@ -72,6 +74,7 @@ func TestTitlesAgree(t *testing.T) {
 		"港が再開(速報)":                                      true,
 		"Mayor’s “no” — Straße 2 stays shut":            false,
 		"Mayor’s “no”":                                  false,
+		"Straße 1 stays shut":                           true,
 		"The Post":                                      false,
 	} {
 		if got := said.hasTitle(title, "The Post"); got != want {
