@@ -25,8 +25,10 @@ type column struct {
 	Left, Width percent
 	// Hour labels every sixth column, and Day each midnight.
 	Hour, Day string
-	Tooltip   string
-	Bars      []bar
+	// NearEnd is set where a centred day would stick out of the chart.
+	NearEnd bool
+	Tooltip string
+	Bars    []bar
 }
 
 type bar struct {
@@ -86,7 +88,7 @@ func (c *chart) addColumn(from time.Time, shares []share) {
 		col.Hour = from.Format("15:04")
 	}
 	if from.Day() != from.Add(-time.Hour).Day() {
-		col.Day = from.Format("Mon 2 Jan")
+		col.Day, col.NearEnd = from.Format("Mon 2 Jan"), len(c.Columns) >= chartHours-labelEvery/2
 	}
 	var stacked int
 	var counts []string
