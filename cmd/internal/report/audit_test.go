@@ -95,6 +95,12 @@ func TestChartFollowsTheSitesClock(t *testing.T) {
 	}
 }
 
+func TestChartAtMidnight(t *testing.T) {
+	result := auditOf(4)
+	result.Now = now.Add(4 * time.Hour)
+	wantTexts(t, documentOf(t, plain(result)), map[string]string{".day": "Tue 16 Jun|Wed 17 Jun|Thu 18 Jun", ".day.last": "Thu 18 Jun"})
+}
+
 func TestEmptyAudit(t *testing.T) {
 	result := auditOf(0)
 	result.Publication, result.Zone = "", nil

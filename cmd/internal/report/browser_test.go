@@ -30,7 +30,6 @@ func TestInBrowser(t *testing.T) {
 	browser := findChromium(t)
 	result := auditOf(60)
 	result.Publication = hostileTexts[0]
-	result.Now = now.Add(4 * time.Hour) // midnight, whose label is at the chart's edge
 	for i, text := range hostileTexts {
 		result.Articles[3*i].Title = text
 		result.Unseen = append(result.Unseen, text)

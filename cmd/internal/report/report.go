@@ -38,6 +38,7 @@ type content struct {
 	Verdict  verdict
 	Coverage coverage
 	Sections []section
+
 	// Unseen is what could not be seen or done.
 	Unseen      []string
 	UnseenTitle string
