@@ -85,6 +85,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.generateCommand(),
 		a.inspectCommand(),
+		a.initCommand(),
 		a.serveCommand(),
 		a.validateCommand(),
 		a.auditCommand(),

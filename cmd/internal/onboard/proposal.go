@@ -1,0 +1,137 @@
+package onboard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/newsmap/newsmap/cmd/internal/config"
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+// Proposal is the value that a study suggests for a setting, and why.
+type Proposal struct {
+	// Value is empty when the evidence carries none.
+	Value    string   `json:"value"`
+	Standing Standing `json:"standing"`
+	Evidence string   `json:"evidence"`
+	// ask is what a person has to do about it, if anything.
+	ask string
+}
+
+// Standing says what becomes of a proposal in the [[site]].
+type Standing string
+
+// The standings. Only a pinned value is written as a setting; the last three are commented out.
+const (
+	// Set is a value that a flag or the file has already.
+	Set    Standing = "set"
+	Pinned Standing = "pinned"
+	// Optional is a setting that the site does without.
+	Optional Standing = "optional"
+	Confirm  Standing = "confirm"
+	Supply   Standing = "supply"
+)
+
+// minAgreeing is how many articles must agree on a language before it is pinned.
+const minAgreeing = 5
+
+func (s *sample) proposePublication() Proposal {
+	profile := s.memory.Profile
+	name := sitemap.PublicationName(profile.Publication)
+	source := profile.PublicationSource
+	if source == profile.Start.Source {
+		source += " on the start page"
+	} else if rule := s.nameSources[profile.Publication]; rule != "" {
+		source = rule + " in the articles"
+	}
+	p := Proposal{Value: s.redact(name), Standing: Pinned, Evidence: "from " + source}
+	names := s.countBy(s.articles(), func(page crawl.Page) string { return sitemap.PublicationName(page.Facts.Publication) })
+	if len(names) > 0 {
+		p.Evidence += "; the articles that were read say " + describe(names, "%q")
+	}
+	if s.site.Publication != "" {
+		return Proposal{Value: s.redact(s.site.Publication), Standing: Set, Evidence: fmt.Sprintf("the site suggests %q, %s", p.Value, p.Evidence)}
+	}
+	borneOut := profile.Start.Declared || slices.ContainsFunc(names, func(c Count) bool { return c.Value == p.Value })
+	if !borneOut || p.Value != name {
+		p.Standing = Confirm
+	}
+	p.ask = fmt.Sprintf("Confirm that Google News shows the publication as %q, letter for letter; if not, set publication.", p.Value)
+	return p
+}
+
+func languageOf(page crawl.Page) string {
+	code, _ := sitemap.Language(page.Facts.Language)
+	return code
+}
+
+// proposeLanguage pins a language only if no article could be in another, since the setting overrules them all.
+func (s *sample) proposeLanguage(languages []Count, fileDefault string) Proposal {
+	p := Proposal{Value: s.memory.Profile.Language, Standing: Optional, Evidence: "no article that was read shows its language"}
+	if len(languages) > 0 {
+		p.Evidence = "the articles are in " + describe(languages, "%s")
+	}
+	switch {
+	case s.site.Language != "":
+		p.Value, p.Standing = s.site.Language, Set
+		if slices.ContainsFunc(languages, func(c Count) bool { return c.Value != p.Value }) {
+			p.ask = fmt.Sprintf("Confirm the language: every article will be listed as %s, but %s.", p.Value, p.Evidence)
+		}
+		return p
+	case len(languages) > 1:
+		p.Value, p.Evidence = "", p.Evidence+", so each keeps its own"
+	case s.translated:
+		p.Value, p.Evidence = "", p.Evidence+", but the site links to translations, so each keeps its own"
+	case p.Value == "":
+		p.Standing, p.ask = Supply, "Supply language: the site shows none, and no article can be listed without one."
+	case len(languages) == 1 && languages[0].Articles >= minAgreeing && s.incomplete == nil:
+		p.Standing = Pinned
+	default:
+		p.Evidence += "; that is only a sample, so each keeps its own"
+	}
+	if fileDefault != "" && p.Standing != Pinned {
+		if p.Standing == Supply || p.Value == fileDefault {
+			return Proposal{Value: fileDefault, Standing: Set, Evidence: "the file's default"}
+		}
+		p.Value, p.Standing, p.Evidence = "", Pinned, p.Evidence+", whatever the file's default"
+	}
+	return p
+}
+
+// describe words the commonest of some counts, such as "en (31), cs (9)".
+func describe(counts []Count, format string) string {
+	const most = 4
+	var parts []string
+	for _, count := range counts[:min(len(counts), most)] {
+		parts = append(parts, fmt.Sprintf(format+" (%d)", count.Value, count.Articles))
+	}
+	if len(counts) > most {
+		parts = append(parts, "and "+terminal.Plural(len(counts)-most, "other"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// block is the [[site]]: the flags that were given, then the proposals under their evidence.
+func (r *Report) block(given []config.Key, now time.Time) config.SiteBlock {
+	block := config.SiteBlock{URL: r.URL, Keys: slices.Clone(given)}
+	block.Comment = fmt.Sprintf("%s, added by newsmap init on %s\nFor the site's robots.txt: %s", r.ID, now.Format(time.DateOnly), r.RobotsLine)
+	for _, key := range []config.Key{r.Publication.key("publication"), r.Language.key("language"), r.Timezone.key("timezone")} {
+		if key.Name != "" && !slices.ContainsFunc(given, func(other config.Key) bool { return other.Name == key.Name }) {
+			block.Keys = append(block.Keys, key)
+		}
+	}
+	return block
+}
+
+// key is zero for a proposal that has nothing to write.
+func (p Proposal) key(name string) config.Key {
+	if p.Standing == Set {
+		return config.Key{}
+	}
+	labels := map[Standing]string{Pinned: "Evidence", Optional: "Optional", Confirm: "To confirm", Supply: "To supply"}
+	return config.Key{Name: name, Values: []string{p.Value}, Comment: labels[p.Standing] + ": " + p.Evidence + ".", CommentedOut: p.Standing != Pinned}
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/newsmap/newsmap/cmd/internal/onboard"
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	var flags *onboard.Flags
+	command := &cobra.Command{
+		Use:   "init URL",
+		Short: "Study a new client's site and propose its settings",
+		Long: `Study a site with a small crawl, and add a commented [[site]] to newsmap.toml.
+Settings given as flags go into it, with a ${VARIABLE} in place of each secret;
+--max-requests, --max-time and --window apply to the study alone. A site that is
+in the file already is studied again, and the file is left as it is.`,
+		Example: `  newsmap init example.com
+  newsmap init example.com --timezone Europe/Prague --publish sftp://deploy@example.com/var/www/html`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			request, err := flags.Request(args[0])
+			if err != nil {
+				return err
+			}
+			return a.initSite(command.Context(), request)
+		},
+	}
+	flags = onboard.AddFlags(command.Flags())
+	return command
+}
+
+// initFailureJSON stands in for the report of a site that was not added.
+type initFailureJSON struct {
+	URL   string `json:"url"`
+	Added bool   `json:"added"`
+	Error string `json:"error"`
+}
+
+func (a *app) initSite(ctx context.Context, request *onboard.Request) error {
+	fetcher := newFetcher()
+	defer fetcher.Close()
+	progress := terminal.NewProgress(a.stderr)
+	site := request.Site
+	report, err := onboard.Run(ctx, request, onboard.Options{Fetcher: fetcher, Now: a.clock.now, Progress: func(requests int, url string) {
+		progress.Showf("%d of at most %d requests: %s", requests, site.MaxRequests, site.Secrets.Redact(url))
+	}})
+	progress.Clear()
+	switch {
+	case err != nil && a.json:
+		return errors.Join(withInitHint(err), terminal.JSON(a.stdout, initFailureJSON{URL: site.URL.String(), Error: err.Error()}, true))
+	case err != nil:
+		return withInitHint(err)
+	case a.json:
+		return terminal.JSON(a.stdout, report, true)
+	}
+	printOnboarding(a.stdout, report)
+	return nil
+}
+
+// initError is an error whose usual advice does not suit a site that is not set up yet.
+type initError struct {
+	error
+	advice string
+}
+
+func (e initError) Hint() string { return e.advice }
+
+func withInitHint(err error) error {
+	if e, ok := errors.AsType[*onboard.UndatedError](err); ok {
+		return initError{err, "find the element that holds the publication date in " + e.Example +
+			", and run init again with --date-selector CSS; newsmap inspect tries a selector on one page"}
+	}
+	if _, ok := errors.AsType[*onboard.BudgetError](err); ok {
+		return initError{err, "raise --max-requests or, for a slow site, --max-time"}
+	}
+	return err
+}
