@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/newsmap/newsmap/cmd/internal/job"
 	"github.com/newsmap/newsmap/cmd/internal/onboard"
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
 )
@@ -46,6 +47,9 @@ func (a *app) initSite(ctx context.Context, request *onboard.Request) error {
 	defer fetcher.Close()
 	progress := terminal.NewProgress(a.stderr)
 	site := request.Site
+	if job.IsPreview(site) {
+		terminal.Linef(a.stderr, "warning: this is a preview, in which articles count as fresh for %v rather than 48 hours", site.Window)
+	}
 	report, err := onboard.Run(ctx, request, onboard.Options{Fetcher: fetcher, Now: a.clock.now, Progress: func(requests int, url string) {
 		progress.Showf("%d of at most %d requests: %s", requests, site.MaxRequests, site.Secrets.Redact(url))
 	}})
