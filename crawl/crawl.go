@@ -130,13 +130,13 @@ func (c *crawler) crawl(ctx context.Context, start answer) error {
 		return err
 	}
 	c.drain(ctx)
-	c.readSitemaps(ctx)
-	c.explore(ctx)
 	for _, u := range c.opts.Also {
 		if a := c.book.at(u); a.onSite {
 			c.visitStory(ctx, a)
 		}
 	}
+	c.readSitemaps(ctx)
+	c.explore(ctx)
 	c.recheck(ctx)
 	c.drain(ctx)
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/newsmap/newsmap/extract"
@@ -47,7 +48,7 @@ func (e *UnreadableError) cause() string {
 		return "it answers with " + obstacleText(e.Verdict.Detail)
 	}
 	if e.Err != nil {
-		return e.Err.Error()
+		return strings.TrimPrefix(e.Err.Error(), e.URL+": ")
 	}
 	return e.Verdict.Detail
 }

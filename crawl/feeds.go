@@ -105,12 +105,14 @@ func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validat
 	c.tally.storyLinks += len(stories)
 	if c.tally.halt == nil {
 		list.Validators, list.Read, list.Newest = validators, c.started, w.newest
+		list.Absent = len(stories) == 0
 	}
 	return true
 }
 
 func (c *crawler) noteFeedItem(story *address, item feed.Item) {
-	c.noteStoryLink(link{address: story})
+	story.story = true
+	c.keepInMind(story)
 	if date, ok := extract.ParseDate(item.Published); ok {
 		story.feedDate = date
 		c.profile.noteOffset(date, c.now())

@@ -61,6 +61,9 @@ func (c *crawler) readList(ctx context.Context, a *address, task *Task, got answ
 	c.findNext(page)
 	for _, group := range page.groups() {
 		c.layout.onLists[group.signature()] = true
+		if task.Kind != Sampled || c.isList(a) {
+			c.keepInMind(group.stories...)
+		}
 	}
 	if task.Page <= 1 && task.Kind != Sampled {
 		c.offerWays(page)

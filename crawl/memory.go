@@ -91,7 +91,7 @@ type List struct {
 	Linked time.Time `json:"linked,omitzero"`
 	// Deep reports whether its fresh stories ran past the first page.
 	Deep bool `json:"deep,omitempty"`
-	// Absent marks a feed or sitemap that was not there.
+	// Absent marks a feed or sitemap that was not there, or was a feed of no stories.
 	Absent bool `json:"absent,omitempty"`
 	// Configured marks a list that the settings name.
 	Configured bool `json:"configured,omitempty"`

@@ -251,3 +251,10 @@ func TestTheLastSitemapSeedsAnEmptyMemory(t *testing.T) {
 	b.HandleAll(nil)
 	b.runWell()
 }
+
+func TestASitemapThatAddsNothingMayFail(t *testing.T) {
+	b := newBench(t, crawltest.Options{Fresh: 10})
+	b.SetRobots("Sitemap: " + b.origin + "/ours.xml")
+	b.Handle("/ours.xml", status(http.StatusBadGateway))
+	b.runWell()
+}

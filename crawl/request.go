@@ -104,7 +104,7 @@ func (c *crawler) fail(ctx context.Context, a *address, err error) {
 		return
 	}
 	a.note = Verdict{Failed, err.Error()}
-	if a.guessed {
+	if a.guessed || c.isSpare(a) {
 		delete(c.memory.Pending, a.key)
 		return
 	}
@@ -122,6 +122,13 @@ func (c *crawler) fail(ctx context.Context, a *address, err error) {
 		delete(c.memory.Pending, a.key)
 		c.remember(a, answer{facts: Facts{Fault: Failed, FaultDetail: err.Error()}})
 	}
+}
+
+// isSpare reports whether a is a sitemap that has lately shown nothing that the
+// lists do not. One such is our own, which robots.txt names and another host may serve.
+func (c *crawler) isSpare(a *address) bool {
+	list := c.memory.Lists[a.key]
+	return list != nil && (list.Kind == Sitemap || list.Kind == SitemapPart) && c.now().Sub(list.Yielded) >= yieldLasts
 }
 
 // halts reports whether an error ends the run, and if so ends it.

@@ -72,6 +72,17 @@ func (c *crawler) polled(list *List) bool {
 	return true
 }
 
+// keepInMind puts off forgetting the pages that a list links to.
+func (c *crawler) keepInMind(links ...*address) {
+	for _, link := range links {
+		for _, a := range [...]*address{link, c.finalAddress(c.shortened(link))} {
+			if record := c.memory.Pages[a.key]; record != nil {
+				record.Seen = c.started
+			}
+		}
+	}
+}
+
 // prune forgets what can no longer matter, and all but the date of old stories.
 func (c *crawler) prune() {
 	now := c.now()

@@ -19,6 +19,11 @@ const (
 // offerWays decides, for each link of a list's first page that is no story,
 // whether it is a section, a guess, or not worth a request.
 func (c *crawler) offerWays(page *listPage) {
+	for _, way := range page.ways {
+		if way.Region == extract.Menu || page.task.Kind == StartPage && !way.inTeaser {
+			c.keepInMind(way.address)
+		}
+	}
 	ways := c.openWays(page.survey)
 	alike := map[string]int{}
 	for _, way := range ways {
@@ -58,9 +63,6 @@ func (c *crawler) openWays(s survey) []link {
 			return true
 		}
 		record := c.memory.Pages[way.key]
-		if record != nil {
-			record.Seen = c.started
-		}
 		if seen[way.address] || way.queued || way.tried || way.story || !c.due(record) {
 			return true
 		}

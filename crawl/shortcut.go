@@ -88,9 +88,6 @@ func (c *crawler) shortened(link *address) *address {
 	if !link.teaserDate.IsZero() {
 		short.teaserDate = link.teaserDate
 	}
-	if record := c.memory.Pages[short.key]; record != nil {
-		record.Seen = c.started
-	}
 	return short
 }
 

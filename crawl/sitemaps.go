@@ -219,9 +219,7 @@ func (c *crawler) tryEntries(ctx context.Context, base *url.URL, leads iter.Seq2
 		a.guessed = lead.modified.IsZero()
 		c.tryStory(ctx, a)
 		c.drain(ctx)
-		if record := c.memory.Pages[a.key]; record != nil {
-			record.Seen = c.started
-		}
+		c.keepInMind(a)
 		switch {
 		case c.estimate(a).age == fresh:
 			misses = 0

@@ -20,7 +20,7 @@ func (c *crawler) settleAt(home *url.URL) {
 	c.book, c.layout = newAddressBook(home), newLayout()
 	c.google = nil
 	if kept, ok := c.memory.Robots[originOf(home)]; ok {
-		c.google = googleRules(robots.Parse([]byte(kept.Body)))
+		c.google = robots.Parse([]byte(kept.Body)).For(robots.GoogleNews()...)
 	}
 	// A site's root may redirect to a path without narrowing what is covered.
 	if root := (&url.URL{Path: "/"}); !clue.Under(root, c.site.URL) {

@@ -164,9 +164,6 @@ func (c *crawler) noteStoryLink(l link) {
 		l.teaserDate = l.Teaser
 		c.profile.noteOffset(l.Teaser, c.now())
 	}
-	if record := c.memory.Pages[l.key]; record != nil {
-		record.Seen = c.started
-	}
 }
 
 // divide tells a page's own groups from the rest, and drops those that only

@@ -31,9 +31,6 @@ func newRules(site Site, profile *Profile) (rules, error) {
 	return r, nil
 }
 
-// googleRules picks the group that Google News obeys.
-func googleRules(file *robots.File) *robots.Rules { return file.For("googlebot-news", "googlebot") }
-
 // judge is the one decision on whether a page may be listed. at may be nil,
 // for a saved page with no address.
 func (r rules) judge(at *url.URL, facts Facts, now time.Time) Page {

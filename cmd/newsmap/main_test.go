@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,11 +26,13 @@ type scriptCommand = func(ts *testscript.TestScript, negated bool, args []string
 
 // scriptCommands are what scripts can call besides newsmap. Other test files add theirs in init.
 var scriptCommands = map[string]scriptCommand{
-	"exits":    cmdExits,
-	"newsroom": cmdNewsroom,
-	"answer":   cmdAnswer,
-	"story":    cmdStory,
-	"expand":   cmdExpand,
+	"exits":     cmdExits,
+	"newsroom":  cmdNewsroom,
+	"answer":    cmdAnswer,
+	"story":     cmdStory,
+	"holdsnot":  cmdHoldsNot,
+	"requested": cmdRequested,
+	"expand":    cmdExpand,
 }
 
 func TestMain(m *testing.M) {
@@ -154,4 +158,25 @@ func expanded(ts *testscript.TestScript, file string) string {
 		}
 		return ts.Getenv(name)
 	})
+}
+
+// holdsnot FOLDER TEXT wants no file below a folder to hold the text.
+func cmdHoldsNot(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(filepath.WalkDir(ts.MkAbs(args[0]), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.Contains(ts.ReadFile(path), args[1]) {
+			ts.Fatalf("%s holds %q", path, args[1])
+		}
+		return err
+	}))
+}
+
+// requested NAME N waits until a newsroom has had N requests, and then counts anew.
+func cmdRequested(ts *testscript.TestScript, _ bool, args []string) {
+	room := newsroomNamed(ts, args[0])
+	for deadline := time.Now().Add(time.Minute); room.Requests() < number(ts, args[1]); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("only %d requests came", room.Requests())
+		}
+	}
+	room.ResetHits()
 }

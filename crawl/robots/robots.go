@@ -147,3 +147,6 @@ func agentToken(value string) string {
 	value = strings.ToLower(value)
 	return strings.TrimSuffix(value, strings.TrimLeft(value, "abcdefghijklmnopqrstuvwxyz-_"))
 }
+
+// GoogleNews returns the names that Google News answers to, in the order that [File.For] wants.
+func GoogleNews() []string { return []string{"googlebot-news", "googlebot"} }

@@ -22,9 +22,6 @@ const (
 	googlebot = "googlebot"
 )
 
-// googleNews are the names in robots.txt that Google News answers to, in order.
-var googleNews = []string{"googlebot-news", googlebot}
-
 // Options are what an audit needs besides the site. Only Now is required.
 type Options struct {
 	Now func() time.Time

@@ -10,6 +10,7 @@ import (
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
 	"github.com/newsmap/newsmap/crawl"
 	"github.com/newsmap/newsmap/crawl/fetch"
+	"github.com/newsmap/newsmap/crawl/robots"
 	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap"
 )
@@ -60,7 +61,7 @@ func (a *auditor) locateEntries(ctx context.Context) []located {
 		}
 		if weburl.SameHost(u, a.home) {
 			a.probeTwin(ctx, u)
-			e.blocked = a.web.blocksGoogle(ctx, u, googleNews...)
+			e.blocked = a.web.blocksGoogle(ctx, u, robots.GoogleNews()...)
 		}
 		entries = append(entries, e)
 	}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/newsmap/newsmap/crawl/robots"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -104,7 +105,7 @@ func (a *auditor) checkFile(ctx context.Context, c *candidate, files []*candidat
 }
 
 func (a *auditor) checkOpenToGoogle(ctx context.Context, u *url.URL) {
-	for _, agents := range [][]string{googleNews, {googlebot}} {
+	for _, agents := range [][]string{robots.GoogleNews(), {googlebot}} {
 		if line := a.web.blocksGoogle(ctx, u, agents...); line != "" {
 			a.add(Finding{Code: Blocked, URL: u.String(), Message: "Google may not read the sitemap itself", Evidence: line})
 			return

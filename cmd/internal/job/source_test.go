@@ -1,0 +1,90 @@
+package job
+
+import (
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/newsmap/newsmap/crawl/crawltest"
+	"github.com/newsmap/newsmap/sitemap"
+)
+
+func (d *desk) general(paths ...string) string {
+	var text strings.Builder
+	for _, path := range paths {
+		text.WriteString("<url><loc>" + d.origin + path + "</loc><priority>0.7</priority></url>")
+	}
+	return `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + text.String() + "</urlset>"
+}
+
+// wantOwnEntries counts the site's own entries in all the files of the sitemap.
+func (d *desk) wantOwnEntries(outcome Outcome, want int) {
+	d.t.Helper()
+	d.wantExact()
+	got := 0
+	for _, file := range outcome.Files {
+		got += strings.Count(readFile(d.t, file), ">0.7<")
+	}
+	if got != want {
+		d.t.Errorf("%d of the site's own entries, want %d", got, want)
+	}
+}
+
+func TestExtendingInPlaceRunAfterRun(t *testing.T) {
+	d := newDesk(t, crawltest.Options{Fresh: 1010, Style: crawltest.Style{PerPage: 100}})
+	writeFile(t, d.site.Out, d.general("/about/", d.Fresh(d.now)[0].Path))
+	d.site.Extend = d.site.Out
+	split := d.run(OK)
+	if d.wantOwnEntries(split, 2); len(split.Files) != 3 {
+		t.Errorf("1,010 articles gave the files %v", split.Files)
+	}
+	if d.run(OK).Changed {
+		t.Error("rewrote an unchanged sitemap")
+	}
+	d.pass(60 * time.Hour)
+	d.wantOwnEntries(d.run(OK), 2)
+	if _, err := os.Stat(split.Files[0]); err == nil {
+		t.Error("a part that is no longer needed stays")
+	}
+
+	// The site is caught in the middle of rewriting its file.
+	writeFile(t, d.site.Out, d.general("/about/")[:70])
+	d.wantOwnEntries(d.run(Incomplete), 2)
+
+	d.site.Extend = ""
+	if _, ok := errors.AsType[*sitemap.ForeignFileError](d.run(Failed).Err); !ok {
+		t.Error("a run without extend may drop the site's own entries")
+	}
+}
+
+func TestExtendingAnAddressThatFails(t *testing.T) {
+	d := newDesk(t, crawltest.Options{Fresh: 5})
+	d.site.Extend = d.origin + "/general.xml"
+	d.Handle("/general.xml", answer(http.StatusNotFound, ""))
+	if d.run(Failed); d.Requests() > 2 {
+		t.Errorf("%d requests although there is nothing to extend", d.Requests())
+	}
+	d.Handle("/general.xml", answer(http.StatusOK, d.general("/a", "/b")))
+	d.wantOwnEntries(d.run(OK), 2)
+	for _, fault := range []http.Handler{answer(http.StatusBadGateway, ""), answer(http.StatusOK, "<html>Back soon")} {
+		d.Handle("/general.xml", fault)
+		d.pass(10 * time.Hour)
+		d.Publish(d.now)
+		d.wantOwnEntries(d.run(Incomplete), 2)
+	}
+	d.Handle("/general.xml", answer(http.StatusOK, d.general("/a")))
+	d.wantOwnEntries(d.run(OK), 1)
+}
+
+func TestSomeoneElsesIndexCannotBeExtended(t *testing.T) {
+	d := newDesk(t, crawltest.Options{Fresh: 5})
+	d.site.Extend = filepath.Join(t.TempDir(), "index.xml")
+	writeFile(t, d.site.Extend, `<sitemapindex xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><sitemap><loc>http://site0.test/a.xml</loc></sitemap></sitemapindex>`)
+	if err := d.run(Failed).Err; !errors.Is(err, sitemap.ErrForeignIndex) {
+		t.Errorf("got %v", err)
+	}
+}
