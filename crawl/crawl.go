@@ -219,7 +219,7 @@ func (c *crawler) recheck(ctx context.Context) {
 
 // checkpoint offers the memory for storing. The gaps grow with it, so that all checkpoints together cost linear time.
 func (c *crawler) checkpoint() {
-	const leastGap = 10
+	const leastGap = 15
 	requests := c.session.Requests()
 	if c.opts.Checkpoint == nil || requests-c.tally.checkpointed < max(leastGap, len(c.memory.Pages)/4) {
 		return

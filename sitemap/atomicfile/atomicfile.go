@@ -19,6 +19,14 @@ import (
 // Write also clears what a killed writer of the same path left behind, so of
 // two writers at once one may fail. The file is whole either way.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	if target, err := resolve(path); err == nil {
+		Sweep(filepath.Dir(target), func(name string) bool { return name == filepath.Base(target) })
+	}
+	return WriteOften(path, data, perm)
+}
+
+// WriteOften is Write without the clearing, which reads the whole folder. The caller should Sweep now and then.
+func WriteOften(path string, data []byte, perm fs.FileMode) error {
 	staged, err := Stage(path, data, perm)
 	if err != nil {
 		return err
@@ -33,7 +41,7 @@ type Staged struct {
 	path, target, temp string
 }
 
-// Stage does all of Write but the last step. The caller must Commit or Discard.
+// Stage does all of WriteOften but the last step. The caller must Commit or Discard.
 func Stage(path string, data []byte, perm fs.FileMode) (*Staged, error) {
 	target, err := resolve(path)
 	if err != nil {
@@ -43,7 +51,6 @@ func Stage(path string, data []byte, perm fs.FileMode) (*Staged, error) {
 	if err := makeFolder(dir); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	Sweep(dir, func(other string) bool { return other == name })
 	temp, err := os.CreateTemp(dir, "."+name+tempMark+"*")
 	if err != nil {
 		return nil, writeError(path, err)

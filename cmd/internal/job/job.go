@@ -102,6 +102,9 @@ func (j *run) withState(ctx context.Context) {
 		j.outcome.report(Failed, err)
 		return
 	}
+	if !j.state.Health.LastRun.Truncate(day).Equal(j.Now().Truncate(day)) && j.state.Format != 0 {
+		j.store.sweep()
+	}
 	j.refresh(ctx)
 	j.updateHealth(ctx)
 	if err := j.store.save(&j.state); err != nil {

@@ -86,9 +86,10 @@ func (o *output) write(ctx context.Context, result *crawl.Result) ([]sitemap.Fil
 		return files, o.print(files)
 	}
 	folder := filepath.Dir(o.site.Out)
-	if o.outcome.Changed, err = sitemap.Save(folder, files, o.mayReplace()); err != nil {
+	if o.outcome.Changed, err = sitemap.Save(folder, files, o.mayReplace()); err != nil && !o.outcome.Changed {
 		return nil, err
 	}
+	o.outcome.report(Incomplete, err)
 	for _, file := range files {
 		o.outcome.Files = append(o.outcome.Files, filepath.Join(folder, file.Name))
 	}

@@ -111,12 +111,17 @@ func (s *store) save(current *state) error {
 	current.Format = stateFormat
 	data, err := json.Marshal(current)
 	if err == nil {
-		err = atomicfile.Write(s.statePath(), s.secrets.Seal(data), 0o600)
+		err = atomicfile.WriteOften(s.statePath(), s.secrets.Seal(data), 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot store the state: %w", err)
 	}
 	return nil
+}
+
+// sweep clears what killed runs left. All sites share the folder, so doing that on every save would cost time by their square.
+func (s *store) sweep() {
+	atomicfile.Sweep(filepath.Dir(s.stem), func(name string) bool { return name == filepath.Base(s.statePath()) })
 }
 
 // loadState reads the state, or else starts one from the sitemap that was written last.
