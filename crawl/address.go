@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"errors"
 	"net/url"
 	"strings"
 
@@ -81,13 +82,24 @@ func (b *addressBook) resolve(base *url.URL, href string) *address {
 		return a
 	}
 	var a *address
-	if u, err := weburl.Resolve(base, href); err == nil {
+	switch u, err := weburl.Resolve(base, href); {
+	case err == nil:
 		a = b.at(u)
+	case errors.Is(err, weburl.ErrTooLong):
+		b.noteTooLong(base, href, err)
 	}
 	if sameEverywhere {
 		b.byHref[strings.Clone(href)] = a
 	}
 	return a
+}
+
+// noteTooLong gives a link of the site that is past the limit its reason, under the start of its address.
+func (b *addressBook) noteTooLong(base *url.URL, href string, cause error) {
+	const shown = 200
+	if start, err := weburl.Resolve(base, href[:min(len(href), shown)]+"..."); err == nil && weburl.SameHost(start, b.home) {
+		b.at(start).skip(OverLimit, cause.Error())
+	}
 }
 
 func (b *addressBook) dropParams(keys []string) {

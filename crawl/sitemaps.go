@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"net/url"
 	"slices"
@@ -23,6 +24,8 @@ const (
 	// When more entries than this, and most of a file, claim a recent change, lastmod is only the time of the build.
 	maxChanged = 50
 )
+
+var errTooManyParts = fmt.Errorf("the index names more than %d sitemaps", sitemap.MaxURLs)
 
 // sitemapLead is an entry that no date has shown to be old.
 type sitemapLead struct {
@@ -85,7 +88,10 @@ func (c *crawler) readSitemap(ctx context.Context, a *address, response *fetch.R
 	scan, err := c.scanSitemap(response)
 	if err != nil {
 		list.Absent = errors.Is(err, sitemap.ErrNotSitemap)
-		if !a.guessed {
+		switch {
+		case errors.Is(err, sitemap.ErrTooLarge) || errors.Is(err, errTooManyParts):
+			a.skip(OverLimit, err.Error())
+		case !a.guessed:
 			a.skip(NotArticle, "not read whole as a feed or sitemap: "+err.Error())
 		}
 	}
@@ -124,7 +130,9 @@ func (c *crawler) scanSitemap(response *fetch.Response) (*sitemapScan, error) {
 		if dated {
 			lead.modified = c.spanOf(changed).To
 		}
-		scan.entries++
+		if scan.entries++; item.IsSitemap && scan.entries > sitemap.MaxURLs {
+			return &sitemapScan{}, errTooManyParts
+		}
 		stale := dated && c.expired(lead.modified, c.now())
 		switch known := c.book.byURL[item.Loc]; {
 		case item.IsSitemap && !stale:
