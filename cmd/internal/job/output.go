@@ -11,6 +11,7 @@ import (
 	"github.com/newsmap/newsmap/crawl"
 	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap"
+	"github.com/newsmap/newsmap/sitemap/atomicfile"
 )
 
 // ErrIndexOnStdout means that the sitemap takes several files, and out is "-".
@@ -31,7 +32,17 @@ func (j *run) prepareOutput(ctx context.Context) (*output, error) {
 			return nil, err
 		}
 	}
-	if j.site.Out == config.Stdout || o.mayReplace() {
+	if j.site.Out == config.Stdout {
+		return o, nil
+	}
+	if !j.state.HasSitemap {
+		trial, err := atomicfile.Stage(j.site.Out, nil, 0o644)
+		if err != nil {
+			return nil, err
+		}
+		trial.Discard()
+	}
+	if o.mayReplace() {
 		return o, nil
 	}
 	return o, sitemap.CheckReplaceable(j.site.Out)

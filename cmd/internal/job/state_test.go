@@ -132,7 +132,7 @@ func TestAFolderThatCannotBeWrittenSaysWhy(t *testing.T) {
 	}
 	d.site = good
 	d.site.Out = filepath.Join(good.Out, "below-a-file.xml")
-	if err := d.run(Failed).Err; !strings.Contains(err.Error(), "below-a-file.xml") {
+	if err := d.run(Failed).Err; !strings.Contains(err.Error(), "below-a-file.xml") || d.Requests() > 0 {
 		t.Errorf("got %v", err)
 	}
 }
