@@ -131,7 +131,7 @@ func (a *app) printSummary(outcome job.Outcome) {
 		terminal.Linef(a.stderr, "skipped %d: %s%s", outcome.Skipped[reason], reason, otherHosts(outcome, reason))
 	}
 	name, language, zone := inferred(outcome)
-	terminal.Linef(a.stderr, "publication %q, language %s, zone %s", name, cmp.Or(language, "unknown"), cmp.Or(zone, "not shown, so UTC"))
+	terminal.Linef(a.stderr, "publication %q, language %s, zone %s", name, cmp.Or(language, "unknown"), cmp.Or(zone, "UTC (the site shows no other)"))
 	terminal.Linef(a.stderr, "%s in %v", terminal.Plural(outcome.Requests, "request"), roundTime(outcome.Elapsed))
 }
 
