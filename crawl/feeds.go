@@ -78,7 +78,7 @@ func (c *crawler) download(ctx context.Context, a *address, maxBytes int64) *fet
 
 // readFeed goes through a feed's items, and reports whether body is one.
 func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validators fetch.Validators) bool {
-	parsed, err := feed.Parse(body, "")
+	parsed, err := feed.Parse(body)
 	if err != nil && parsed == nil {
 		return false
 	}

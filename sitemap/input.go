@@ -2,18 +2,14 @@ package sitemap
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strings"
-	"sync"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/newsmap/newsmap/sitemap/xmltext"
 )
 
 // ErrTooLarge means that a file holds more than MaxBytes once decompressed.
@@ -37,40 +33,11 @@ func openInput(r io.Reader) (input, error) {
 	if len(start) == 0 && !errors.Is(err, io.EOF) {
 		return input{}, err
 	}
-	if bytes.HasPrefix(start, []byte("\uFEFF")) {
-		_, err := content.Discard(len("\uFEFF"))
-		return input{Reader: content}, err
+	decoder, encoding := xmltext.Decoder(start)
+	if len(start) > 0 && start[0] >= 0xFE { // no byte of UTF-8, but the first of either mark of UTF-16
+		encoding = "UTF-16"
 	}
-	name, decoder := decoderFor(start)
-	if decoder != nil {
-		content = bufio.NewReaderSize(transform.NewReader(content, decoder), sniffBytes)
-	}
-	return input{Reader: content, encoding: name}, nil
-}
-
-var declaredEncoding = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)["']`)
-})
-
-// decoderFor follows the byte order mark or else the XML declaration. UTF-8
-// gets no decoder, which would hide invalid bytes.
-func decoderFor(start []byte) (name string, decoder transform.Transformer) {
-	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
-		return "UTF-16", unicode.BOMOverride(transform.Nop)
-	}
-	declared := declaredEncoding().FindSubmatch(start)
-	if declared == nil {
-		return "", nil
-	}
-	name = string(declared[1])
-	switch encoding, err := htmlindex.Get(name); {
-	case encoding == unicode.UTF8 || strings.EqualFold(name, "us-ascii"):
-		return "", nil
-	case err != nil || strings.HasPrefix(strings.ToLower(name), "utf-16"): // or the declaration would not be legible
-		return name, nil
-	default:
-		return name, encoding.NewDecoder()
-	}
+	return input{bufio.NewReaderSize(transform.NewReader(content, decoder), sniffBytes), encoding}, nil
 }
 
 // maxGzipLayers allows for a .gz file that its server compressed again.

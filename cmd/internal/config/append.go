@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +11,7 @@ import (
 	"unicode"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding"
-	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/net/html/charset"
 
 	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap/atomicfile"
@@ -94,14 +92,8 @@ func replaceFile(path string, data []byte) error {
 
 // appendText adds text after a blank line, in the encoding and with the line ends of data.
 func appendText(data []byte, text string) ([]byte, error) {
-	charset := encoding.Nop
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		charset = utf.UTF16(utf.LittleEndian, utf.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		charset = utf.UTF16(utf.BigEndian, utf.IgnoreBOM)
-	}
-	old, err := charset.NewDecoder().String(string(data))
+	encoding, _, _ := charset.DetermineEncoding(data, "text/plain; charset=utf-8")
+	old, err := encoding.NewDecoder().String(string(data))
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +107,7 @@ func appendText(data []byte, text string) ([]byte, error) {
 	if strings.Contains(old, "\r\n") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	encoded, err := charset.NewEncoder().Bytes([]byte(text))
+	encoded, err := encoding.NewEncoder().Bytes([]byte(text))
 	if len(data)+len(encoded) > MaxFileBytes {
 		return nil, errTooLarge
 	}

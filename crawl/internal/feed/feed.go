@@ -9,8 +9,9 @@ import (
 	"errors"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/newsmap/newsmap/sitemap/xmltext"
 )
 
 // ErrNotFeed is returned for anything that is not RSS, Atom or JSON Feed.
@@ -29,27 +30,27 @@ type Item struct {
 }
 
 // Parse reads RSS 0.9x, 1.0 and 2.0, Atom and JSON Feed, told apart by their
-// content. contentType may name the charset. Of a feed that is cut short, the
-// whole items before the cut are returned. Items without a link are left out.
-func Parse(body []byte, contentType string) (*Feed, error) {
-	marked := hasBOM(body)
-	if marked {
-		body, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), body) // damage becomes U+FFFD
+// content. Of a feed that is cut short, the whole items before the cut are
+// returned. Items without a link are left out.
+func Parse(body []byte) (*Feed, error) {
+	text := readableText(body)
+	if bytes.HasPrefix(text, []byte("{")) {
+		return parseJSON(text)
 	}
-	body = bytes.TrimSpace(body)
-	if bytes.HasPrefix(body, []byte("{")) {
-		return parseJSON(body)
-	}
-	body = skipPreamble(body)
-	if marked {
-		return parseXML(body, unicode.UTF8)
-	}
-	return parseXML(body, encodingOf(body, contentType))
+	return parseXML(skipPreamble(text))
 }
 
-func hasBOM(body []byte) bool {
-	start := string(body[:min(len(body), 3)])
-	return start == "\ufeff" || strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff")
+// readableText returns body as UTF-8 without control characters, which the decoders refuse.
+func readableText(body []byte) []byte {
+	decoder, _ := xmltext.Decoder(body[:min(len(body), sniffBytes)])
+	text, _, _ := transform.Bytes(decoder, body) // damage becomes U+FFFD
+	text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
+	for i, c := range text {
+		if c < ' ' && c != '\n' {
+			text[i] = ' '
+		}
+	}
+	return bytes.TrimSpace(text)
 }
 
 func (f *Feed) add(item Item) {

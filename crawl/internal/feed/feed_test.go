@@ -77,7 +77,7 @@ var samples = map[string]struct {
 
 func TestParse(t *testing.T) {
 	for name, sample := range samples {
-		got, err := feed.Parse([]byte(sample.body), "")
+		got, err := feed.Parse([]byte(sample.body))
 		if want := (&feed.Feed{Title: "Gazette", Language: "cs", Items: sample.want}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
@@ -88,23 +88,21 @@ func TestEncodings(t *testing.T) {
 	const title = "Příliš žluťoučký"
 	declared := func(label string) string { return "\r\n<?xml version='1.0' encoding='" + label + "'?>" }
 	for name, c := range map[string]struct {
-		prolog, contentType string
-		encoding            encoding.Encoding
+		prolog   string
+		encoding encoding.Encoding
 	}{
-		"declared":             {declared("windows-1250"), "", charmap.Windows1250},
-		"in the header":        {"", "text/xml; charset=ISO-8859-2", charmap.ISO8859_2},
-		"in both":              {declared("windows-1250"), "text/xml; charset=windows-1250", charmap.Windows1250},
-		"server's default":     {declared("UTF-8"), "text/xml; charset=ISO-8859-1", unicode.UTF8},
-		"BOM beats the labels": {declared("windows-1250"), "text/xml; charset=ISO-8859-1", unicode.UTF8BOM},
-		"UTF-16":               {declared("UTF-16"), "", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
-		"wrongly said UTF-16":  {declared("UTF-16"), "", unicode.UTF8},
-		"unknown label":        {declared("latin-99"), "", unicode.UTF8},
+		"declared":             {declared("windows-1250"), charmap.Windows1250},
+		"BOM beats the labels": {declared("windows-1250"), unicode.UTF8BOM},
+		"after a warning":      {"<b>Warning</b>" + declared("ISO-8859-2"), charmap.ISO8859_2},
+		"UTF-16":               {declared("UTF-16"), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
+		"wrongly said UTF-16":  {declared("UTF-16"), unicode.UTF8},
+		"unknown label":        {declared("latin-99"), unicode.UTF8},
 	} {
 		body, err := c.encoding.NewEncoder().String(c.prolog + rss("<item><title>"+title+"</title><link>/a</link></item>"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := feed.Parse([]byte(body), c.contentType); err != nil || len(got.Items) != 1 || got.Items[0].Title != title {
+		if got, err := feed.Parse([]byte(body)); err != nil || len(got.Items) != 1 || got.Items[0].Title != title {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
@@ -115,7 +113,7 @@ func TestOtherDocumentsAreNotFeeds(t *testing.T) {
 		"", "plain text", "<!doctype html><html><body>" + rss(goodItem), `<?xml version="1.0"?><urlset/>`,
 		`<rdf:RDF><foaf:Person/></rdf:RDF>`, `{"items":[{"url":"/a"}]}`, "[]", "{",
 	} {
-		if got, err := feed.Parse([]byte(body), "application/rss+xml"); !errors.Is(err, feed.ErrNotFeed) {
+		if got, err := feed.Parse([]byte(body)); !errors.Is(err, feed.ErrNotFeed) {
 			t.Errorf("%q: got %+v, %v", body, got, err)
 		}
 	}
@@ -129,7 +127,7 @@ func TestHostileMarkupCostsLittleMemory(t *testing.T) {
 		body := []byte(rss(goodItem + junk + goodItem))
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		got, err := feed.Parse(body, "")
+		got, err := feed.Parse(body)
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; err != nil || len(got.Items) != 2 || allocated > 40<<20 {
 			t.Errorf("%s: got %+v, %v, after allocating %d bytes", name, got, err, allocated)
@@ -139,10 +137,10 @@ func TestHostileMarkupCostsLittleMemory(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for _, sample := range samples {
-		f.Add([]byte(sample.body), "text/xml; charset=utf-8")
+		f.Add([]byte(sample.body))
 	}
-	f.Fuzz(func(t *testing.T, body []byte, contentType string) {
-		got, err := feed.Parse(body, contentType)
+	f.Fuzz(func(t *testing.T, body []byte) {
+		got, err := feed.Parse(body)
 		if err != nil {
 			return
 		}
@@ -162,7 +160,7 @@ func BenchmarkParse(b *testing.B) {
 		b.Run(fmt.Sprint(count, "-items"), func(b *testing.B) {
 			b.SetBytes(int64(len(body)))
 			for b.Loop() {
-				if _, err := feed.Parse(body, ""); err != nil {
+				if _, err := feed.Parse(body); err != nil {
 					b.Fatal(err)
 				}
 			}

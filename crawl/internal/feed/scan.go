@@ -5,13 +5,6 @@ import (
 	"encoding/xml"
 	"io"
 	"iter"
-	"mime"
-	"regexp"
-	"strings"
-
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 )
 
 const (
@@ -20,34 +13,6 @@ const (
 	// maxFaults is how many syntax errors are stepped over before a feed counts as ended.
 	maxFaults = 1000
 )
-
-var declaration = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
-
-// encodingOf believes the XML declaration first: the feed's author wrote it,
-// while the header is often a server's default.
-func encodingOf(body []byte, contentType string) encoding.Encoding {
-	_, params, _ := mime.ParseMediaType(contentType)
-	label := params["charset"]
-	if match := declaration.FindSubmatch(body); match != nil {
-		label = string(match[1])
-	}
-	found, name := charset.Lookup(label)
-	if found == nil || strings.HasPrefix(name, "utf-16") { // true UTF-16 has a byte order mark
-		return unicode.UTF8
-	}
-	return found
-}
-
-// cleanText returns body as UTF-8 without control characters, which encoding/xml refuses.
-func cleanText(body []byte, from encoding.Encoding) []byte {
-	text, _ := from.NewDecoder().Bytes(body) // damage becomes U+FFFD
-	for i, c := range text {
-		if c < ' ' && c != '\n' {
-			text[i] = ' '
-		}
-	}
-	return text
-}
 
 // tokens yields text's tokens, with prefixes as written and tags unpaired, so
 // that nesting costs no memory. After a syntax error it carries on at the next tag.

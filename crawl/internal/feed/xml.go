@@ -5,19 +5,17 @@ import (
 	"cmp"
 	"encoding/xml"
 	"strings"
-
-	"golang.org/x/text/encoding"
 )
 
 // sniffBytes is how far into a document its root element must start.
 const sniffBytes = 16 << 10
 
-func parseXML(body []byte, from encoding.Encoding) (*Feed, error) {
-	if !hasFeedRoot(cleanText(body[:min(len(body), sniffBytes)], from)) {
+func parseXML(text []byte) (*Feed, error) {
+	if !hasFeedRoot(text[:min(len(text), sniffBytes)]) {
 		return nil, ErrNotFeed
 	}
 	var r xmlReader
-	for token := range tokens(cleanText(body, from)) {
+	for token := range tokens(text) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			r.start(token)
