@@ -151,11 +151,9 @@ func (c *crawler) halts(ctx context.Context, u *url.URL, err error) bool {
 
 // keepRobots remembers the copies of robots.txt that this run holds, and the home page's in any case.
 func (c *crawler) keepRobots() {
-	home := originOf(c.book.home)
+	home := weburl.Origin(c.book.home)
 	maps.DeleteFunc(c.memory.Robots, func(origin string, kept fetch.RobotsCopy) bool {
 		return origin != home && c.now().Sub(kept.Fetched) > day
 	})
 	maps.Copy(c.memory.Robots, c.session.RobotsCopies())
 }
-
-func originOf(u *url.URL) string { return u.Scheme + "://" + u.Host }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/newsmap/newsmap/crawl/internal/clue"
+	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/extract"
 )
 
@@ -103,7 +104,7 @@ func (c *crawler) whyNoList(way link) string {
 // belongsToStory reports whether an address is a story's with something added, as its comments or its print view are.
 func (c *crawler) belongsToStory(a *address) bool {
 	key := a.key
-	for cut := len(key) - 2; cut > len(originOf(a.url)); cut-- {
+	for cut := len(key) - 2; cut > len(weburl.Origin(a.url)); cut-- {
 		if key[cut] == '/' || key[cut] == '?' || key[cut] == '&' {
 			for _, parent := range []*address{c.book.byURL[key[:cut]], c.book.byURL[key[:cut+1]]} {
 				if parent != nil && parent.story && !parent.queued && c.memory.Lists[parent.key] == nil {

@@ -19,7 +19,7 @@ import (
 func (c *crawler) settleAt(home *url.URL) {
 	c.book, c.layout = newAddressBook(home), newLayout()
 	c.google = nil
-	if kept, ok := c.memory.Robots[originOf(home)]; ok {
+	if kept, ok := c.memory.Robots[weburl.Origin(home)]; ok {
 		c.google = robots.Parse([]byte(kept.Body)).For(robots.GoogleNews()...)
 	}
 	// A site's root may redirect to a path without narrowing what is covered.
@@ -43,7 +43,7 @@ func (c *crawler) openStart(ctx context.Context) (answer, error) {
 	}
 	if _, err := c.session.Robots(ctx, from); err == nil {
 		c.keepRobots()
-		c.memory.adoptScope(c.site, c.memory.Robots[originOf(c.book.home)].Body)
+		c.memory.adoptScope(c.site, c.memory.Robots[weburl.Origin(c.book.home)].Body)
 	}
 	c.deep = c.exploreIsDue()
 	c.exploring = c.deep || c.memory.Exploring
@@ -54,7 +54,7 @@ func (c *crawler) openStart(ctx context.Context) (answer, error) {
 	}
 	c.keepRobots()
 	c.moveHome(home)
-	c.memory.adoptScope(c.site, c.memory.Robots[originOf(home)].Body)
+	c.memory.adoptScope(c.site, c.memory.Robots[weburl.Origin(home)].Body)
 	c.memory.PausedUntil = time.Time{}
 	if c.deep {
 		c.memory.Explored, c.memory.Exploring, c.memory.Misleading = c.started, true, nil
@@ -118,14 +118,14 @@ func (c *crawler) moveHome(home *url.URL) {
 }
 
 func rehome[T any](byURL map[string]*T, home *url.URL) {
-	origin := originOf(home) + "/"
+	origin := weburl.Origin(home) + "/"
 	for key, value := range byURL {
 		if strings.HasPrefix(key, origin) {
 			continue
 		}
 		if u, err := url.Parse(key); err == nil && weburl.SameHost(u, home) {
 			delete(byURL, key)
-			byURL[originOf(home)+u.RequestURI()] = value
+			byURL[weburl.Origin(home)+u.RequestURI()] = value
 		}
 	}
 }

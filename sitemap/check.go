@@ -100,7 +100,7 @@ var errTooManyFaults = fmt.Errorf("the file has more than %d faults", maxFaults)
 // blame names the entry that starts on the given line in the faults that are its own.
 func blame(faults []Fault, loc string, line int) {
 	if len(faults) > 0 {
-		loc = Printable(loc)
+		loc = printable(loc)
 	}
 	for i, f := range faults {
 		if f.Line >= line && f.Code != Namespace {
@@ -183,7 +183,7 @@ func (c *checker) add(code Code, line int, evidence, format string, args ...any)
 	c.Faults = append(c.Faults, Fault{
 		Code:     code,
 		Line:     line,
-		Message:  Printable(fmt.Sprintf(format, args...)),
-		Evidence: Printable(evidence),
+		Message:  printable(fmt.Sprintf(format, args...)),
+		Evidence: printable(evidence),
 	})
 }

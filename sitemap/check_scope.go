@@ -1,9 +1,10 @@
 package sitemap
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // checkScope holds the URLs to one site and, unless that site's robots.txt
@@ -30,7 +31,7 @@ func (c *checker) checkScope() {
 			c.outOfScope(l, "the URL is outside the sitemap's folder, %s, and the robots.txt of %s does not name the sitemap", quote(folder), quote(site))
 		}
 	default:
-		c.add(ScopeUnconfirmed, outside[0].line, outside[0].loc, "%s outside the file's folder, %s, and no robots.txt is known to name the file", countURLs(len(outside)), quote(folder))
+		c.add(ScopeUnconfirmed, outside[0].line, outside[0].loc, "%s outside the file's folder, %s, and no robots.txt is known to name the file", english.Plural(len(outside), "URL lies", "URLs lie"), quote(folder))
 	}
 }
 
@@ -76,11 +77,4 @@ func (c *checker) announced(site string) (announced, known bool) {
 func (c *checker) outOfScope(l listing, format string, args ...any) {
 	c.add(BadURL, l.line, l.loc, format, args...)
 	blame(c.Faults[len(c.Faults)-1:], l.loc, l.line)
-}
-
-func countURLs(n int) string {
-	if n == 1 {
-		return "1 URL lies"
-	}
-	return fmt.Sprintf("%d URLs lie", n)
 }

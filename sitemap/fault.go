@@ -1,10 +1,5 @@
 package sitemap
 
-import (
-	"strings"
-	"unicode"
-)
-
 // A Code names a kind of fault. Codes are stable.
 type Code string
 
@@ -47,18 +42,4 @@ type Fault struct {
 	URL      string // of the entry that it is in, if any
 	Message  string
 	Evidence string // the value or the text at fault
-}
-
-// Printable returns s without control characters and cut to the length of the
-// longest URL, fit to be shown on a terminal.
-func Printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case !unicode.IsControl(r):
-			return r
-		case unicode.IsSpace(r):
-			return ' '
-		}
-		return unicode.ReplacementChar
-	}, clip(s, MaxLoc))
 }

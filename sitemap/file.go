@@ -56,12 +56,13 @@ func partName(mainName string, n int) string {
 
 func partAffixes(mainName string) (prefix, suffix string) {
 	stem := strings.TrimSuffix(mainName, path.Ext(mainName))
-	if isGzipName(mainName) {
+	if IsGzipName(mainName) {
 		stem = strings.TrimSuffix(stem, path.Ext(stem))
 	}
 	return stem + "-part-", mainName[len(stem):]
 }
 
-func isGzipName(name string) bool {
+// IsGzipName reports whether a file of this name is stored gzipped.
+func IsGzipName(name string) bool {
 	return strings.EqualFold(path.Ext(name), ".gz")
 }

@@ -70,3 +70,17 @@ func clip(s string, size int) string {
 	}
 	return s[:end] + "…"
 }
+
+// printable returns s without control characters and cut to the length of the
+// longest URL, fit to be shown on a terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case !unicode.IsControl(r):
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		}
+		return unicode.ReplacementChar
+	}, clip(s, MaxLoc))
+}

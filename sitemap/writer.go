@@ -114,7 +114,7 @@ func (w *writer) index(name string, locs []string) File {
 // header holds no name and no time, so it never varies.
 func render(name, header string, blocks []block, footer string) File {
 	var data bytes.Buffer
-	if isGzipName(name) {
+	if IsGzipName(name) {
 		zipped := gzip.NewWriter(&data)
 		writeBlocks(zipped, header, blocks, footer)
 		_ = zipped.Close() // as in writeBlocks

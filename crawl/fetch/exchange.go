@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/newsmap/newsmap/crawl/weburl"
 )
 
 const accept = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
@@ -97,7 +99,7 @@ func (x *exchange) receive(resp *http.Response) error {
 	x.status, x.header = resp.StatusCode, resp.Header
 	if x.pause, x.retryAfter = pauseAfter(resp, x.backoff); x.pause > 0 {
 		// Other sites will see this cause, so it names no page of this one.
-		x.turn.pauseHost(x.pause, &StatusError{URL: originOf(x.request.URL), Status: x.status})
+		x.turn.pauseHost(x.pause, &StatusError{URL: weburl.Origin(x.request.URL), Status: x.status})
 	}
 	body, err := openBody(resp, x.request)
 	if err != nil {

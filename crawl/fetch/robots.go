@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/newsmap/newsmap/crawl/robots"
+	"github.com/newsmap/newsmap/crawl/weburl"
 )
 
 const robotsPath = "/robots.txt"
@@ -33,12 +34,10 @@ type robotsState struct {
 	err  error
 }
 
-func originOf(u *url.URL) string { return u.Scheme + "://" + u.Host }
-
 // Robots returns the robots.txt of u's origin, asking for it at most once a
 // session. An origin without one has an empty file.
 func (s *Session) Robots(ctx context.Context, u *url.URL) (*robots.File, error) {
-	origin := originOf(u)
+	origin := weburl.Origin(u)
 	if s.robots[origin] == nil {
 		if err := s.loadRobots(ctx, u); err != nil {
 			return nil, err
@@ -62,7 +61,7 @@ func (s *Session) RobotsCopies() map[string]RobotsCopy {
 
 // loadRobots settles the state of u's origin, unless the run is out of time or requests.
 func (s *Session) loadRobots(ctx context.Context, u *url.URL) error {
-	origin := originOf(u)
+	origin := weburl.Origin(u)
 	known := s.policy.Robots[origin]
 	if known.youngerThan(RobotsFresh, s.policy.Now) {
 		s.adoptRobots(u, known)
@@ -74,7 +73,7 @@ func (s *Session) loadRobots(ctx context.Context, u *url.URL) error {
 	case err == nil:
 		s.adoptRobots(u, fetched)
 		// A redirect to another origin's robots.txt has answered for that origin too.
-		if source.RequestURI() == robotsPath && s.robots[originOf(source)] == nil {
+		if source.RequestURI() == robotsPath && s.robots[weburl.Origin(source)] == nil {
 			s.adoptRobots(source, fetched)
 		}
 	case ctx.Err() != nil:
@@ -118,7 +117,7 @@ func (s *Session) fetchRobots(ctx context.Context, address *url.URL, known Robot
 
 func (s *Session) adoptRobots(u *url.URL, current RobotsCopy) {
 	file := robots.Parse([]byte(current.Body))
-	s.robots[originOf(u)] = &robotsState{copy: current, file: file}
+	s.robots[weburl.Origin(u)] = &robotsState{copy: current, file: file}
 	if delay := file.For(Token).CrawlDelay(); delay <= MaxCrawlDelay {
 		s.crawlDelays[laneName(u)] = max(delay, s.crawlDelays[laneName(u)])
 	}

@@ -17,6 +17,9 @@ const maxHostBytes = 3000
 // hostProfile converts names as browsers do, which allow underscores and any hyphens.
 var hostProfile = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.BidiRule())
 
+// Origin returns a URL's scheme, host and port, as in "https://example.com".
+func Origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
+
 // SameHost reports whether two normalised URLs have the same host and port,
 // whatever their schemes, and with or without a leading "www.".
 func SameHost(a, b *url.URL) bool {

@@ -2,13 +2,10 @@ package audit
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/newsmap/newsmap/crawl"
 	"github.com/newsmap/newsmap/crawl/weburl"
@@ -134,60 +131,4 @@ func (c *candidate) untaggedContent(entries int, isSitemap bool) content {
 func isOnSite(loc string, home *url.URL) bool {
 	u, err := weburl.Resolve(home, loc)
 	return err == nil && weburl.SameHost(u, home)
-}
-
-func namesNews(u *url.URL) bool {
-	return strings.Contains(strings.ReplaceAll(strings.ToLower(u.RequestURI()), "newsletter", ""), "news")
-}
-
-// longBefore reports whether a date is out of the window, in whichever zone it was written.
-func longBefore(t, now time.Time) bool { return now.Sub(t) > sitemap.Window+2*day }
-
-// A lead is a sitemap as robots.txt or an index names it.
-type lead struct {
-	url     *url.URL
-	changed time.Time // zero if not given
-}
-
-func (l lead) unchangedSince(now time.Time) bool {
-	return !l.changed.IsZero() && longBefore(l.changed, now)
-}
-
-// seriesOf gathers the leads whose addresses differ only in their numbers, those
-// that promise news first. Each series begins with its likeliest files.
-func seriesOf(leads []lead) [][]lead {
-	var news, others []string
-	byName := map[string][]lead{}
-	for _, l := range leads {
-		name := l.url.Host + strings.Join(strings.FieldsFunc(l.url.RequestURI(), unicode.IsDigit), "")
-		switch {
-		case byName[name] != nil:
-		case namesNews(l.url):
-			news = append(news, name)
-		default:
-			others = append(others, name)
-		}
-		byName[name] = append(byName[name], l)
-	}
-	var all [][]lead
-	for _, name := range append(news, others...) {
-		series := fromBothEnds(byName[name])
-		slices.SortStableFunc(series, func(a, b lead) int { return cmp.Compare(b.changedDay(), a.changedDay()) })
-		all = append(all, series)
-	}
-	return all
-}
-
-// changedDay is coarse, because many indexes give each part the time at which it was built.
-func (l lead) changedDay() int64 { return l.changed.Truncate(day).Unix() }
-
-// fromBothEnds takes the last, the first, the last but one and so on, since a series may run either way.
-func fromBothEnds(series []lead) []lead {
-	ordered := make([]lead, len(series))
-	for i := range ordered {
-		if ordered[i] = series[i/2]; i%2 == 0 {
-			ordered[i] = series[len(series)-1-i/2]
-		}
-	}
-	return ordered
 }

@@ -36,7 +36,7 @@ func (a *auditor) keyOf(loc string) string {
 	case err != nil || loc == "":
 		return loc
 	case weburl.SameHost(u, a.home):
-		return originOf(a.home) + u.RequestURI()
+		return weburl.Origin(a.home) + u.RequestURI()
 	}
 	return u.String()
 }
@@ -70,13 +70,13 @@ func (a *auditor) locateEntries(ctx context.Context) []located {
 
 // probeTwin asks once whether the site's other scheme or www. twin redirects, since the crawl never goes there.
 func (a *auditor) probeTwin(ctx context.Context, u *url.URL) {
-	origin := originOf(u)
-	if _, asked := a.moved[origin]; asked || origin == originOf(a.home) {
+	origin := weburl.Origin(u)
+	if _, asked := a.moved[origin]; asked || origin == weburl.Origin(a.home) {
 		return
 	}
 	a.moved[origin] = ""
 	if response, err := a.web.Get(ctx, fetch.Request{URL: u}); err == nil && response.Location != nil && samePage(u, response.Location) {
-		a.moved[origin] = originOf(response.Location)
+		a.moved[origin] = weburl.Origin(response.Location)
 	}
 }
 
@@ -133,7 +133,7 @@ func (a *auditor) addressFault(e located, page *crawl.Page) (f Finding, found bo
 	if canonical == "" && said.canonical != "" && sitemap.Key(e.Loc) != sitemap.Key(e.key) && sitemap.Key(e.Loc) != sitemap.Key(said.canonical) {
 		canonical = said.canonical // the entry has another scheme or host, or a tracking parameter
 	}
-	switch moved := a.moved[originOf(e.url)]; {
+	switch moved := a.moved[weburl.Origin(e.url)]; {
 	case facts.Fault == crawl.NotFound:
 		return Finding{Code: NotFound, Message: "the page answers with " + facts.FaultDetail}, true
 	case facts.Fault == crawl.BadRedirect:
@@ -141,7 +141,7 @@ func (a *auditor) addressFault(e located, page *crawl.Page) (f Finding, found bo
 	case facts.Redirect != "" && !a.isGate(facts.Redirect, e.url):
 		return Finding{Code: Redirect, Message: "it redirects to " + facts.Redirect}, true
 	case moved != "":
-		return Finding{Code: Redirect, Message: fmt.Sprintf("%s redirects to %s", originOf(e.url), moved)}, true
+		return Finding{Code: Redirect, Message: fmt.Sprintf("%s redirects to %s", weburl.Origin(e.url), moved)}, true
 	case e.blocked != "":
 		return Finding{Code: Blocked, Message: "Google News may not fetch the page", Evidence: e.blocked}, true
 	case facts.Fault != "" || facts.Redirect != "":

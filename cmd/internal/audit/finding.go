@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -39,7 +40,7 @@ type Finding struct {
 func newFinding(f Finding) Finding {
 	rule := RuleOf(f.Code)
 	f.Severity, f.Fix = rule.Severity, rule.Fix
-	f.rewrite(sitemap.Printable)
+	f.rewrite(terminal.Excerpt)
 	return f
 }
 

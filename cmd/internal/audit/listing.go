@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/newsmap/newsmap/crawl/robots"
+	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -83,7 +84,7 @@ func (a *auditor) checkFile(ctx context.Context, c *candidate, files []*candidat
 	}
 	root := c.root()
 	announced := func(_ context.Context, origin *url.URL) (bool, error) {
-		if !root.given && !root.guessed && originOf(origin) == originOf(a.home) {
+		if !root.given && !root.guessed && weburl.Origin(origin) == weburl.Origin(a.home) {
 			return true, nil
 		}
 		return a.web.announces(ctx, origin, root.url)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -101,7 +102,7 @@ func (a *auditor) finish() {
 		if a.opts.Redact != nil {
 			text = a.opts.Redact(text)
 		}
-		return sitemap.Printable(text)
+		return terminal.Excerpt(text)
 	})
 }
 

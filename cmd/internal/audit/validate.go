@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -111,7 +112,7 @@ type answer struct {
 func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, error) {
 	content, address, err := source.open(ctx, v.opts.Open)
 	if errors.Is(err, sitemap.ErrTooLarge) {
-		v.Files = append(v.Files, File{Name: sitemap.Printable(source.String())})
+		v.Files = append(v.Files, File{Name: terminal.Excerpt(source.String())})
 		v.add(source, Finding{Code: sitemap.TooMany, Message: err.Error() + ", and was not checked"})
 		return sitemap.Result{}, nil
 	}
@@ -127,7 +128,7 @@ func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, e
 	if err != nil {
 		return result, err
 	}
-	file := File{Name: sitemap.Printable(source.String()), IsIndex: result.IsIndex, Entries: result.Entries}
+	file := File{Name: terminal.Excerpt(source.String()), IsIndex: result.IsIndex, Entries: result.Entries}
 	first := len(v.Findings)
 	for _, f := range result.Faults {
 		v.add(source, Finding{Code: f.Code, URL: f.URL, Message: f.Message, Line: f.Line, Evidence: f.Evidence})

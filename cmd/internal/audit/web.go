@@ -102,8 +102,8 @@ func (w web) declared(ctx context.Context, origin *url.URL) ([]*url.URL, error) 
 	if err != nil {
 		return nil, err
 	}
-	if _, read := w.RobotsCopies()[originOf(origin)]; !read {
-		return nil, fmt.Errorf("%s/robots.txt: access is refused", originOf(origin))
+	if _, read := w.RobotsCopies()[weburl.Origin(origin)]; !read {
+		return nil, fmt.Errorf("%s/robots.txt: access is refused", weburl.Origin(origin))
 	}
 	var sitemaps []*url.URL
 	for _, loc := range file.Sitemaps() {
@@ -171,8 +171,6 @@ func (w web) landing(ctx context.Context, u *url.URL) *url.URL {
 	}
 	return u
 }
-
-func originOf(u *url.URL) string { return u.Scheme + "://" + u.Host }
 
 // samePage ignores the scheme and a leading www.
 func samePage(a, b *url.URL) bool { return weburl.SameHost(a, b) && a.RequestURI() == b.RequestURI() }

@@ -60,7 +60,7 @@ func (d *draft) secrets() Secrets {
 		s.hidePassword(keyNotify, hook)
 	}
 	if u := d.URL; u != nil && len(s.hidden) > 0 {
-		origin := u.Scheme + "://" + u.Host
+		origin := weburl.Origin(u)
 		s.public = []string{d.ID, u.Host, strings.TrimPrefix(u.Hostname(), "www."), origin, origin + u.EscapedPath()}
 	}
 	return s

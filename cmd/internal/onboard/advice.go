@@ -10,6 +10,7 @@ import (
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
 	"github.com/newsmap/newsmap/crawl"
 	"github.com/newsmap/newsmap/crawl/robots"
+	"github.com/newsmap/newsmap/crawl/weburl"
 )
 
 // Task is something for a person to confirm or supply.
@@ -75,7 +76,7 @@ func (s *sample) nextSteps(r *Report) []Step {
 	case s.site.PublicURL != nil:
 		host = Step{fmt.Sprintf("Keep it fresh, and have %s lead to /%s/%s of:", public, r.ID, filepath.Base(s.site.Out)), r.Command("serve")}
 	}
-	announce := Step{fmt.Sprintf("Add this line to %s://%s/robots.txt:", s.home.Scheme, s.home.Host), r.RobotsLine}
+	announce := Step{fmt.Sprintf("Add this line to %s/robots.txt:", weburl.Origin(s.home)), r.RobotsLine}
 	if s.isAnnounced() {
 		announce.Text = "The site's robots.txt has its line already:"
 	}
@@ -83,7 +84,7 @@ func (s *sample) nextSteps(r *Report) []Step {
 }
 
 func (s *sample) isAnnounced() bool {
-	file := robots.Parse([]byte(s.memory.Robots[s.home.Scheme+"://"+s.home.Host].Body))
+	file := robots.Parse([]byte(s.memory.Robots[weburl.Origin(s.home)].Body))
 	return slices.Contains(file.Sitemaps(), s.publicURL().String())
 }
 

@@ -11,11 +11,12 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path"
 	"strings"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/newsmap/newsmap/sitemap"
 )
 
 const (
@@ -113,7 +114,7 @@ func mayRefuseACL(err error) bool {
 }
 
 func contentType(name string) string {
-	if strings.EqualFold(path.Ext(name), ".gz") {
+	if sitemap.IsGzipName(name) {
 		return "application/gzip"
 	}
 	return "application/xml"

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/newsmap/newsmap/cmd/internal/audit"
 	"github.com/newsmap/newsmap/cmd/internal/config"
 )
@@ -50,11 +52,11 @@ func auditVerdict(result *audit.Result) verdict {
 	case slices.ContainsFunc(result.Findings, func(f audit.Finding) bool { return f.Code == audit.NoSitemap }):
 		v.Headline = "No news sitemap was found"
 	case cover.Missing > 0:
-		v.Headline = count(cover.Missing, "fresh article is", "fresh articles are") + " missing from the news sitemap"
+		v.Headline = english.Plural(cover.Missing, "fresh article is", "fresh articles are") + " missing from the news sitemap"
 	case errs > 0:
-		v.Headline = count(errs, "error needs", "errors need") + " fixing"
+		v.Headline = english.Plural(errs, "error needs", "errors need") + " fixing"
 	case warnings > 0:
-		v.status, v.Headline = status{"Room to improve", caution}, "No errors, but "+count(warnings, "warning deserves", "warnings deserve")+" a look"
+		v.status, v.Headline = status{"Room to improve", caution}, "No errors, but "+english.Plural(warnings, "warning deserves", "warnings deserve")+" a look"
 	case len(result.Unseen) > 0:
 		v.status, v.Headline = status{"Partly checked", neutral}, "No faults in what could be checked"
 	default:
@@ -69,16 +71,16 @@ func auditSummary(result *audit.Result, errs, warnings int) string {
 	case cover.Fresh == 0:
 		sentences = append(sentences, "No article of the last 48 hours was found that Google News may list.")
 	case len(result.Sitemaps) == 0:
-		sentences = append(sentences, fmt.Sprintf("A news sitemap would now list %s from the last 48 hours.", count(cover.Fresh, "article", "articles")))
+		sentences = append(sentences, fmt.Sprintf("A news sitemap would now list %s from the last 48 hours.", english.Plural(cover.Fresh, "article", "articles")))
 	default:
-		sentences = append(sentences, fmt.Sprintf("The sitemap lists %s of the %s found from the last 48 hours.", number(cover.Listed), count(cover.Fresh, "article", "articles")))
+		sentences = append(sentences, fmt.Sprintf("The sitemap lists %s of the %s found from the last 48 hours.", number(cover.Listed), english.Plural(cover.Fresh, "article", "articles")))
 	}
 	var faults []string
 	if errs > 0 {
-		faults = append(faults, count(errs, "error", "errors"))
+		faults = append(faults, english.Plural(errs, "error", "errors"))
 	}
 	if warnings > 0 {
-		faults = append(faults, count(warnings, "warning", "warnings"))
+		faults = append(faults, english.Plural(warnings, "warning", "warnings"))
 	}
 	if faults != nil {
 		sentences = append(sentences, "In all, the audit shows "+strings.Join(faults, " and ")+".")

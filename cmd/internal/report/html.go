@@ -11,7 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/newsmap/newsmap/cmd/internal/audit"
+	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -30,7 +33,7 @@ var (
 	pageCSS string
 
 	pageTemplate = sync.OnceValue(func() *template.Template {
-		funcs := template.FuncMap{"number": number, "count": count, "prose": prose, "offsetName": offsetName}
+		funcs := template.FuncMap{"number": number, "count": english.Plural, "prose": prose, "offsetName": offsetName}
 		return template.Must(template.New("page").Funcs(funcs).Parse(pageHTML))
 	})
 )
@@ -49,7 +52,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		p.rowAt[row.URL] = row
 	}
 	if site, err := url.Parse(r.Site); err == nil {
-		p.origin, p.host = site.Scheme+"://"+site.Host, site.Host
+		p.origin, p.host = weburl.Origin(site), site.Host
 	}
 	return pageTemplate().Execute(w, p)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/newsmap/newsmap/cmd/internal/audit"
 	"github.com/newsmap/newsmap/cmd/internal/job"
 	"github.com/newsmap/newsmap/crawl"
@@ -41,13 +43,13 @@ func FromRun(outcome job.Outcome, now time.Time, opts Options) *Report {
 }
 
 func (r run) verdict() verdict {
-	articles, left := count(r.Listed, "article", "articles"), 0
+	articles, left := english.Plural(r.Listed, "article", "articles"), 0
 	for _, n := range r.Skipped {
 		left += n
 	}
 	v := verdict{status: status{"Up to date", good}, Headline: "The news sitemap lists " + articles}
 	if left > 0 {
-		v.Summary = count(left, "other address was", "other addresses were") + " seen and left out, for the reasons below."
+		v.Summary = english.Plural(left, "other address was", "other addresses were") + " seen and left out, for the reasons below."
 	}
 	switch {
 	case r.Status == job.Failed:
@@ -70,7 +72,7 @@ func (r run) verdict() verdict {
 func (r run) window() string {
 	const day = 24 * time.Hour
 	if job.IsPreview(r.Site) && r.Site.Window%day == 0 {
-		return count(int(r.Site.Window/day), "day", "days")
+		return english.Plural(int(r.Site.Window/day), "day", "days")
 	}
 	return fmt.Sprintf("%.4g hours", r.Site.Window.Hours())
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/newsmap/newsmap/cmd/internal/config"
-	"github.com/newsmap/newsmap/sitemap"
+	"github.com/newsmap/newsmap/cmd/internal/terminal"
 )
 
 // separator parts the texts while they are redacted as one.
@@ -21,23 +21,15 @@ func finish(c content, secrets config.Secrets) *Report {
 	texts := c.foreignTexts()
 	var joined strings.Builder
 	for _, text := range texts {
-		joined.WriteString(strings.Map(dropInvisible, *text))
+		joined.WriteString(strings.ReplaceAll(*text, separator, ""))
 		joined.WriteString(separator)
 	}
 	rest := secrets.Redact(joined.String())
 	for _, text := range texts {
 		*text, rest, _ = strings.Cut(rest, separator)
-		*text = strings.TrimSpace(sitemap.Printable(*text))
+		*text = strings.TrimSpace(terminal.Excerpt(*text))
 	}
 	return &Report{c}
-}
-
-// dropInvisible removes the separator, and the controls that reorder the text after them.
-func dropInvisible(r rune) rune {
-	if r == 0 || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' {
-		return -1
-	}
-	return r
 }
 
 // foreignTexts points to every text that may quote a site, a user or an error.
@@ -89,14 +81,6 @@ func isOtherScript(text string) bool {
 }
 
 func number(n int) string { return humanize.Comma(int64(n)) }
-
-// count puts a number before the words that agree with it.
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return number(n) + " " + many
-}
 
 // prose fits a message for the page. It gets a capital if it starts with a word
 // rather than an address, and what it quotes keeps its own direction of writing.

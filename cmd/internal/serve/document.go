@@ -8,10 +8,11 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/newsmap/newsmap/sitemap"
 )
 
 // A document is one file, with all the work of sending it done beforehand.
@@ -46,12 +47,10 @@ func compress(plain []byte) []byte {
 	return bytes.Clone(zipped.Bytes())
 }
 
-func isGzipName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".gz") }
-
 // send answers a request for the document by the given name.
 func (d *document) send(w http.ResponseWriter, r *http.Request, name string) {
 	body, contentType, tag := d.plain, "application/xml; charset=utf-8", d.hash
-	if isGzipName(name) {
+	if sitemap.IsGzipName(name) {
 		body, contentType, tag = d.zipped, "application/gzip", tag+"-gzip"
 	} else {
 		addVary(w.Header(), "Accept-Encoding")

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/newsmap/newsmap/sitemap"
 )
 
 // NamedSitemap is a sitemap as an index or robots.txt names it. Modified may be zero.
@@ -34,22 +36,19 @@ func RankSitemaps(sitemaps []NamedSitemap, cutoff time.Time) []string {
 			kept = append(kept, ranked{NamedSitemap: s, promise: promise})
 		}
 	}
-	// A numbered series may run either way, so its two ends come first.
-	series := map[string][]int{}
+	locs := make([]string, len(kept))
 	for i, s := range kept {
-		name := strings.Join(strings.FieldsFunc(s.Loc, unicode.IsDigit), "")
-		series[name] = append(series[name], i)
+		locs[i] = s.Loc
 	}
-	for _, members := range series {
-		for at, i := range members {
-			kept[i].fromEnd = min(2*(len(members)-1-at), 2*at+1)
+	for _, series := range sitemap.Series(locs) {
+		for fromEnd, i := range series {
+			kept[i].fromEnd = fromEnd
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b ranked) int {
 		const sameBuild = time.Hour
 		return cmp.Or(b.promise-a.promise, b.Modified.Truncate(sameBuild).Compare(a.Modified.Truncate(sameBuild)), a.fromEnd-b.fromEnd)
 	})
-	locs := make([]string, len(kept))
 	for i, s := range kept {
 		locs[i] = s.Loc
 	}
