@@ -16,11 +16,8 @@ import (
 )
 
 type generateFlags struct {
-	settings *config.Flags
-	ids      []string
-	shard    config.Shard
-	force    bool
-	reports  reportFlags
+	siteFlags
+	reports reportFlags
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -38,23 +35,9 @@ last two days. With no URL, do so for every site of newsmap.toml.`,
 			return a.generate(command.Context(), &flags, args)
 		},
 	}
-	flags.settings = config.AddFlags(command.Flags())
-	command.Flags().StringArrayVar(&flags.ids, "site", nil, "run only the site with this `id` (repeatable)")
-	command.Flags().Var(&flags.shard, "shard", "run only share I of N of the sites, counted from 0")
-	command.Flags().BoolVar(&flags.force, "force", false, "replace a sitemap that newsmap did not write")
+	flags.add(command.Flags())
 	flags.reports.add(command.Flags())
 	return command
-}
-
-func (f *generateFlags) sites(args []string) ([]config.Site, error) {
-	if len(args) == 0 {
-		return f.settings.Sites(f.ids, f.shard)
-	}
-	if len(f.ids) > 0 || f.shard != (config.Shard{}) {
-		return nil, usageError{errors.New("--site and --shard pick sites from the configuration file, so they do not go with a URL")}
-	}
-	site, err := f.settings.ForURL(args[0])
-	return []config.Site{site}, err
 }
 
 func (a *app) generate(ctx context.Context, flags *generateFlags, args []string) error {

@@ -2,13 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net"
 	"os"
 	"os/signal"
-	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -19,7 +14,7 @@ import (
 )
 
 type serveFlags struct {
-	generateFlags
+	siteFlags
 	sitemaps, admin listenFlag
 }
 
@@ -39,12 +34,9 @@ SIGHUP reloads the configuration.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.serve(command.Context(), &flags) },
 	}
-	flags.settings = config.AddFlags(command.Flags())
+	flags.add(command.Flags())
 	command.Flags().Var(&flags.sitemaps, flags.sitemaps.name, "where to serve the sitemaps: HOST:PORT, or a port on loopback")
 	command.Flags().Var(&flags.admin, flags.admin.name, "where to serve the status page, /metrics and /healthz")
-	command.Flags().StringArrayVar(&flags.ids, "site", nil, "serve only the site with this `id` (repeatable)")
-	command.Flags().Var(&flags.shard, "shard", "serve only share I of N of the sites, counted from 0")
-	command.Flags().BoolVar(&flags.force, "force", false, "replace sitemaps that newsmap did not write")
 	return command
 }
 
@@ -82,44 +74,4 @@ func (a *app) serve(ctx context.Context, flags *serveFlags) error {
 	}
 	log.linef("stopped")
 	return nil
-}
-
-// listenFlag is an address to listen on.
-type listenFlag struct{ name, address string }
-
-func (f *listenFlag) Set(text string) error {
-	text = strings.TrimSpace(text)
-	if !strings.Contains(text, ":") {
-		text = "127.0.0.1:" + text
-	}
-	_, port, err := net.SplitHostPort(text)
-	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return errors.New("want HOST:PORT or a port, such as 0.0.0.0:8080 or 8080")
-	}
-	f.address = text
-	return nil
-}
-
-func (f *listenFlag) String() string { return f.address }
-func (f *listenFlag) Type() string   { return "address" }
-
-func (f *listenFlag) listen() (net.Listener, error) {
-	listener, err := net.Listen("tcp", f.address)
-	if failed, ok := errors.AsType[*net.OpError](err); ok {
-		return nil, &listenError{flag: f, cause: failed.Err}
-	}
-	return listener, err
-}
-
-type listenError struct {
-	flag  *listenFlag
-	cause error
-}
-
-func (e *listenError) Error() string {
-	return fmt.Sprintf("cannot listen on %s: %v", e.flag.address, e.cause)
-}
-
-func (e *listenError) Hint() string {
-	return fmt.Sprintf("give --%s another address; port 0 picks a free one", e.flag.name)
 }

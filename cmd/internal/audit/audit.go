@@ -29,6 +29,8 @@ type Options struct {
 	Sitemap *Source
 	// Expected is an address to try before the usual ones, if robots.txt leads to no news sitemap.
 	Expected *url.URL
+	// Robots are the copies of robots.txt that the caller has just read, by origin.
+	Robots map[string]fetch.RobotsCopy
 	// Redact hides secrets in the texts of the result.
 	Redact func(string) string
 	// Progress is called after each request of the crawl.
@@ -55,18 +57,9 @@ type auditor struct {
 // Run compares a site with its news sitemaps. It remembers nothing and touches no state.
 // If neither a sitemap nor the site could be read, the error comes with a result that says so.
 func Run(ctx context.Context, fetcher *fetch.Fetcher, site crawl.Site, opts Options) (*Result, error) {
-	if site.MaxTime > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, site.MaxTime, crawl.ErrTimeUp)
-		defer cancel()
-	}
-	site.Window, site.KeepExpired = 0, 0 // Google's window is the one that counts
-	a := &auditor{
-		Result: Result{Now: opts.Now(), Sitemaps: []string{}, Files: []File{}, Findings: []Finding{}, Articles: []Article{}, Unseen: []string{}},
-		opts:   opts, site: site,
-		moved: map[string]string{}, pages: map[string]*crawl.Page{}, evidence: map[string]*evidence{},
-	}
-	a.web = web{fetcher.Open(site.Policy(a.Now, nil))}
+	ctx, cancel := limitTime(ctx, site.MaxTime)
+	defer cancel()
+	a := newAuditor(fetcher, site, opts)
 	a.home = a.web.landing(ctx, site.URL)
 	if err := a.readSitemaps(ctx); err != nil {
 		return nil, err
@@ -81,6 +74,24 @@ func Run(ctx context.Context, fetcher *fetch.Fetcher, site crawl.Site, opts Opti
 	}
 	a.finish()
 	return &a.Result, err
+}
+
+func newAuditor(fetcher *fetch.Fetcher, site crawl.Site, opts Options) *auditor {
+	site.Window, site.KeepExpired = 0, 0 // Google's window is the one that counts
+	now := opts.Now()
+	return &auditor{
+		Result: Result{Now: now, Sitemaps: []string{}, Files: []File{}, Findings: []Finding{}, Articles: []Article{}, Unseen: []string{}},
+		opts:   opts, site: site, home: site.URL, web: web{fetcher.Open(site.Policy(now, opts.Robots))},
+		moved: map[string]string{}, pages: map[string]*crawl.Page{}, evidence: map[string]*evidence{},
+	}
+}
+
+// limitTime sets no limit for 0.
+func limitTime(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if limit <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, limit, crawl.ErrTimeUp)
 }
 
 // crawl reads the site and the sitemap's entries. The error says that the site is unreadable.

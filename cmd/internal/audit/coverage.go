@@ -37,7 +37,7 @@ func (a *auditor) cover(entries []located) {
 		switch {
 		case a.listing.absence != "":
 			a.Coverage.Missing++
-		case misaddressed[page.URL] || !a.isDue(page.News.Published):
+		case misaddressed[page.URL] || !IsDue(page.News.Published, a.Now):
 			a.Coverage.Excused++
 		case a.listing.partial:
 			a.Coverage.Excused++
@@ -85,9 +85,9 @@ func (a *auditor) misaddressed(entries []located) map[string]bool {
 	return meant
 }
 
-// isDue reports whether a sitemap that is refreshed hourly must have held the article when it was read.
-func (a *auditor) isDue(published sitemap.Date) bool {
-	return a.Now.Sub(latest(published)) > grace && a.Now.Sub(published.Time) < sitemap.Window-grace
+// IsDue reports whether a sitemap that is refreshed hourly must hold an article now.
+func IsDue(published sitemap.Date, now time.Time) bool {
+	return now.Sub(latest(published)) > grace && now.Sub(published.Time) < sitemap.Window-grace
 }
 
 // latest is the last moment that a date can stand for. A bare day in UTC may be that of any zone.
@@ -102,7 +102,7 @@ func latest(date sitemap.Date) time.Time {
 }
 
 func (a *auditor) reportAbsence() {
-	isDue := func(article Article) bool { return a.isDue(article.Published) }
+	isDue := func(article Article) bool { return IsDue(article.Published, a.Now) }
 	switch {
 	case a.listing.absence == "":
 	case a.listing.prepared != nil && !slices.ContainsFunc(a.Articles, isDue):

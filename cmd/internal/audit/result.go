@@ -98,12 +98,14 @@ func (a *auditor) finish() {
 	slices.SortFunc(a.Articles, func(x, y Article) int {
 		return cmp.Or(y.Published.Time.Compare(x.Published.Time), cmp.Compare(x.URL, y.URL))
 	})
-	a.rewrite(func(text string) string {
-		if a.opts.Redact != nil {
-			text = a.opts.Redact(text)
-		}
-		return terminal.Excerpt(text)
-	})
+	a.rewrite(a.shown)
+}
+
+func (a *auditor) shown(text string) string {
+	if a.opts.Redact != nil {
+		text = a.opts.Redact(text)
+	}
+	return terminal.Excerpt(text)
 }
 
 // rewrite passes every text that may come from a site or a setting through change.

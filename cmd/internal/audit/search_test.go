@@ -249,3 +249,14 @@ func TestAnOversizedSitemapIsOverTheLimit(t *testing.T) {
 	}))
 	s.expectUnseen("could not be read whole", "too-many "+newsPath)
 }
+
+func TestDiscoverFetchesNoPage(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	found, err := Discover(t.Context(), s.fetcher, s.site, s.opts)
+	if err != nil || !found.Found || found.Absent || len(found.Listed) != 8 || !found.Listed[s.origin+s.stories[0].Path] {
+		t.Fatalf("got %+v, %v", found, err)
+	}
+	if found.Requests != 2 || s.Requests() != 2 {
+		t.Errorf("counted %d requests, and the site %d; want robots.txt and the sitemap", found.Requests, s.Requests())
+	}
+}

@@ -23,21 +23,6 @@ func (f *Flags) ForURL(typed string) (Site, error) {
 	return f.finishOne(l, d)
 }
 
-// ForNewSite is ForURL for a URL that is about to be added to the file. The
-// file need not exist yet, and only a [[site]] of that very URL counts, not one
-// for a path above it; Site.FromFile tells whether there is one.
-func (f *Flags) ForNewSite(typed string) (Site, error) {
-	l, err := f.load(true)
-	if err != nil {
-		return Site{}, err
-	}
-	d := l.draftFor(typed, l.file.dir)
-	if i, ok := siteAt(l.drafts, d.URL); ok {
-		d = l.choose(i)
-	}
-	return f.finishOne(l, d)
-}
-
 // Loose returns the file's defaults and the flags, for a command that has no URL.
 func (f *Flags) Loose() (Site, error) {
 	l, err := f.load(f.config == "")

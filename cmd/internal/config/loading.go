@@ -34,10 +34,15 @@ func newLoading(f *file) *loading {
 
 // draftFor starts a site that has no [[site]].
 func (l *loading) draftFor(typed, outDir string) *draft {
-	s, _ := findSetting(keyURL)
-	a, faults := assign(s, []value{{text: typed}}, origin{})
+	return newDraft(0, outDir, l.presets, l.file.top, l.flags, l.layerOf(keyURL, typed))
+}
+
+// layerOf assigns one setting as a flag would.
+func (l *loading) layerOf(key, text string) layer {
+	s, _ := findSetting(key)
+	a, faults := assign(s, []value{{text: text}}, origin{})
 	l.faults = append(l.faults, faults...)
-	return newDraft(0, outDir, l.presets, l.file.top, l.flags, layer{keyURL: a})
+	return layer{key: a}
 }
 
 // choose lays the flags over the i-th [[site]].

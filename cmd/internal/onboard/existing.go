@@ -10,8 +10,6 @@ import (
 	"github.com/newsmap/newsmap/cmd/internal/audit"
 	"github.com/newsmap/newsmap/cmd/internal/job"
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
-	"github.com/newsmap/newsmap/crawl"
-	"github.com/newsmap/newsmap/sitemap"
 )
 
 // Existing is the news sitemap that a site has already.
@@ -32,67 +30,55 @@ const (
 	Unknown SitemapState = "unknown"
 )
 
-// existingSitemap has an audit find and check the site's news sitemaps, within what is left of the budget.
+// existingSitemap finds and checks the site's news sitemaps, within what is left of the budget.
 func (s *sample) existingSitemap(ctx context.Context, requests int, limit time.Duration) Existing {
 	if requests <= 0 || limit <= 0 {
 		return Existing{Unknown, []string{}, "unknown: the study's budget was used up"}
 	}
 	site := job.CrawlSite(s.site)
 	site.URL, site.MaxRequests, site.MaxTime = s.home, requests, limit
-	// An audit reads the sitemaps first. Its crawl would repeat the study's, so that is stopped as it starts.
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	result, err := audit.Run(ctx, s.Fetcher, site, audit.Options{
-		Now: func() time.Time { return s.now }, Expected: s.site.PublicURL, Redact: s.redact,
-		Progress: func(crawl.Progress) { stop() },
+	found, err := audit.Discover(ctx, s.Fetcher, site, audit.Options{
+		Now: func() time.Time { return s.now }, Expected: s.site.PublicURL, Robots: s.memory.Robots, Redact: s.redact,
 	})
-	if result == nil {
+	if err != nil {
 		return Existing{Unknown, []string{}, "unknown: " + s.redact(err.Error())}
 	}
-	s.requests += result.Requests
-	existing := Existing{URLs: result.Sitemaps}
+	s.requests += found.Requests
 	switch {
-	case len(result.Files) > 0:
-		existing.State, existing.Summary = s.judgeSitemap(result)
-	case slices.ContainsFunc(result.Findings, func(f audit.Finding) bool { return f.Code == audit.NoSitemap || f.Code == audit.NoNews }):
-		existing.State, existing.Summary = Absent, "none"
-	default:
-		existing.State, existing.Summary = Unknown, "unknown. "+strings.Join(result.Unseen[:min(len(result.Unseen), 1)], "")
+	case found.Found:
+		return s.judgeSitemap(found)
+	case found.Absent:
+		return Existing{Absent, found.Sitemaps, "none"}
 	}
-	return existing
+	return Existing{Unknown, found.Sitemaps, "unknown. " + strings.Join(found.Unseen, " ")}
 }
 
-func (s *sample) judgeSitemap(result *audit.Result) (SitemapState, string) {
+func (s *sample) judgeSitemap(found *audit.Discovery) Existing {
 	var faults []string
-	for _, group := range audit.Groups(result.Findings) {
+	for _, group := range audit.Groups(found.Findings) {
 		if group.Severity == audit.Error {
 			faults = append(faults, fmt.Sprintf("%s (%d)", group.Code, group.Count()))
 		}
 	}
-	listed, due := s.coverage(result.Articles)
+	listed, due := s.coverage(found.Listed)
 	state := Working
 	if len(faults) > 0 || 2*listed < due {
 		state = Faulty
 	}
-	summary := fmt.Sprintf("%s, at %s. It lists %s", state, strings.Join(result.Sitemaps, ", "), terminal.Plural(result.Coverage.Entries, "article"))
+	summary := fmt.Sprintf("%s, at %s. It lists %s", state, strings.Join(found.Sitemaps, ", "), terminal.Plural(len(found.Listed), "article"))
 	if due > 0 {
 		summary += fmt.Sprintf(", and has %d of the %d that the study expected", listed, due)
 	}
 	if len(faults) > 0 {
 		summary += ". Errors: " + strings.Join(faults, ", ")
 	}
-	return state, summary + "."
+	return Existing{state, found.Sitemaps, summary + "."}
 }
 
-// coverage counts the fresh articles that even an hourly sitemap must have by now, and those that this one has.
-func (s *sample) coverage(entries []audit.Article) (listed, due int) {
-	const grace = time.Hour
-	inSitemap := map[string]bool{}
-	for _, entry := range entries {
-		inSitemap[entry.URL] = entry.InSitemap
-	}
+// coverage counts the fresh articles that a sitemap must have by now, and those that this one has.
+func (s *sample) coverage(inSitemap map[string]bool) (listed, due int) {
 	for _, page := range s.fresh() {
-		if age := s.now.Sub(page.News.Published.Time); age > grace && age < sitemap.Window-grace {
+		if audit.IsDue(page.News.Published, s.now) {
 			due++
 			if inSitemap[s.redact(page.URL)] {
 				listed++

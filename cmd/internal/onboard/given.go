@@ -23,7 +23,7 @@ type Variable struct {
 }
 
 // studyOnly are the flags that shape the study, and would cripple or misdirect the site's runs.
-var studyOnly = []string{"config", "max-requests", "max-time", "window"}
+var studyOnly = []string{"max-requests", "max-time", "window"}
 
 // givenKeys are the flags as keys of the [[site]], with a variable in place of each secret.
 func (r *Request) givenKeys() ([]config.Key, []Variable) {
