@@ -74,8 +74,19 @@ type Group struct {
 // Count returns how many findings the group has.
 func (g Group) Count() int { return len(g.Findings) }
 
+// costly are the errors that keep articles out of Google News, the dearest first.
+var costly = []Code{NoSitemap, sitemap.Malformed, sitemap.Namespace, Missing, Blocked, NoIndex}
+
+// cost is 0 for a code that is not among the costly.
+func cost(code Code) int {
+	if i := slices.Index(costly, code); i >= 0 {
+		return len(costly) - i
+	}
+	return 0
+}
+
 // Groups gathers findings by code, in the order in which to deal with them:
-// the worst first, requirements before advice, then the most frequent.
+// the worst first, requirements before advice, then the most frequent, then the most costly.
 func Groups(findings []Finding) []Group {
 	byCode := map[Code][]Finding{}
 	for _, f := range findings {
@@ -92,6 +103,7 @@ func Groups(findings []Finding) []Group {
 			cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity)),
 			cmp.Compare(slices.Index(bases, a.Basis), slices.Index(bases, b.Basis)),
 			cmp.Compare(b.Count(), a.Count()),
+			cmp.Compare(cost(b.Code), cost(a.Code)),
 		)
 	})
 	return groups

@@ -25,6 +25,17 @@ func TestGroupsComeWorstFirst(t *testing.T) {
 	}
 }
 
+func TestTiedErrorsLeadWithThoseThatCostArticles(t *testing.T) {
+	want := []Code{Missing, Blocked, NoIndex, sitemap.BadLanguage, sitemap.Stale, NotFound}
+	var findings []Finding
+	for _, code := range slices.Backward(want) {
+		findings = append(findings, newFinding(Finding{Code: code}))
+	}
+	if got := Groups(findings); !slices.EqualFunc(got, want, func(g Group, code Code) bool { return g.Code == code }) {
+		t.Errorf("got %+v, want %q", got, want)
+	}
+}
+
 func TestFindingsHoldNoControlCharacters(t *testing.T) {
 	const raw, want = "a\x1b[2J\nb\u009b", "a\uFFFD[2J b\uFFFD"
 	f := newFinding(Finding{Code: sitemap.BadURL, URL: raw, Message: raw, File: raw, Evidence: raw})
