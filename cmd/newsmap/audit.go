@@ -61,10 +61,13 @@ func (a *app) audit(ctx context.Context, flags *auditFlags, typed string) error 
 		return err
 	}
 	result, err := a.auditSite(ctx, site, given)
+	if result == nil {
+		return a.printUnchecked(err)
+	}
 	written, reportErr := flags.reports.writeAudit(site, result)
 	defer a.printReports(written)
 	if err != nil {
-		if result != nil && a.json {
+		if a.json {
 			_ = terminal.JSON(a.stdout, result, true) // the audit's own error is the one to report
 		}
 		return errors.Join(err, reportErr)

@@ -135,11 +135,8 @@ func (f *reportFlags) writeRun(outcome *job.Outcome, now time.Time) []report.Fil
 	return written
 }
 
-// writeAudit reports on an audit, if it got as far as a result.
+// writeAudit reports on an audit.
 func (f *reportFlags) writeAudit(site config.Site, result *audit.Result) ([]report.File, error) {
-	if result == nil {
-		return nil, nil
-	}
 	return f.write(site, func(opts report.Options) *report.Report { return report.FromAudit(result, site.Secrets, opts) })
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -28,7 +29,7 @@ parts. A file, or - for standard input, causes no request.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			validation, err := a.validate(command.Context(), settings, args[0])
 			if err != nil {
-				return err
+				return a.printUnchecked(err)
 			}
 			return a.printValidation(validation, all)
 		},
@@ -68,7 +69,7 @@ func (a *app) validate(ctx context.Context, settings *config.Flags, arg string) 
 func (a *app) sitemapSource(arg string) (audit.Source, error) {
 	switch {
 	case arg == stdinName:
-		data, err := a.readInput(arg, sitemap.MaxBytes)
+		data, err := io.ReadAll(io.LimitReader(a.stdin, sitemap.MaxBytes+1)) // the byte too many makes it a finding
 		return audit.Source{Data: data}, err
 	case namesFile(arg):
 		return audit.Source{Path: filepath.Clean(arg)}, nil

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -103,6 +104,15 @@ func TestARedatedOldArticleIsStale(t *testing.T) {
 	s.serve(newsPath, s.news(s.stories...))
 	s.serve(old.Path, articlePage(old.Title, `<meta property="article:published_time" content="2026-05-01T08:00:00Z">`+
 		`<meta property="article:modified_time" content="`+old.Published.Format(time.RFC3339)+`">`))
+	s.expect("stale " + old.Path)
+}
+
+func TestABareDayIsStaleOnlyIfItsPageIs(t *testing.T) {
+	s := newSite(t, crawltest.Options{Fresh: 24, Archive: 60})
+	old := s.Publish(siteNow.Add(-50 * time.Hour))
+	timeOfDay := regexp.MustCompile(`T[\d:+Z-]+</n:publication_date>`)
+	s.serve(newsPath, timeOfDay.ReplaceAllString(s.news(append(s.stories, old)...), "</n:publication_date>"))
+	s.announce(newsPath)
 	s.expect("stale " + old.Path)
 }
 

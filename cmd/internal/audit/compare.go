@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
@@ -91,7 +92,25 @@ func (a *auditor) compare(entries []located) {
 	if len(unseen) > 0 {
 		a.couldNotSee(nil, "%s could not be compared with the site, such as %s.", terminal.Plural(len(unseen), "listed article"), unseen[0])
 	}
+	a.withdrawStale(entries)
 	a.cover(entries)
+}
+
+// withdrawStale clears the entries that seemed stale only because a bare day ages from its start.
+func (a *auditor) withdrawStale(entries []located) {
+	inTime := map[string]bool{}
+	for _, e := range entries {
+		listed, err := sitemap.ParseDate(e.Published)
+		if page := a.pages[e.key]; page != nil && err == nil {
+			inTime[e.Loc] = !a.isExpired(listed) && !a.isExpired(page.News.Published)
+		}
+	}
+	a.Findings = slices.DeleteFunc(a.Findings, func(f Finding) bool { return f.Code == sitemap.Stale && inTime[f.URL] })
+}
+
+// isExpired reports whether a date is past the window and its grace, however late it is read.
+func (a *auditor) isExpired(published sitemap.Date) bool {
+	return a.Now.Sub(latest(published)) > sitemap.Window+grace
 }
 
 // checkEntry reports what an entry gets wrong, or returns why its page could not be seen.
@@ -188,7 +207,7 @@ func (a *auditor) checkValues(e located, page *crawl.Page) {
 	if !calendar.agreesWithAny(listed, said.dates) {
 		a.blame(e, Finding{Code: DateMismatch, Message: contrast, Evidence: e.Published})
 	}
-	if !e.stale && a.Now.Sub(latest(published)) > sitemap.Window+grace {
+	if !e.stale && a.isExpired(published) {
 		a.blame(e, Finding{Code: sitemap.Stale, Message: "it was first published more than two days ago: " + contrast, Evidence: e.Published})
 	}
 }
