@@ -49,7 +49,7 @@ func (a *app) validate(ctx context.Context, settings *config.Flags, arg string) 
 		return nil, err
 	}
 	if source.URL == nil {
-		return audit.Validate(ctx, source, audit.ValidateOptions{Now: a.clock.now()})
+		return audit.ValidateFile(ctx, source, a.clock.now())
 	}
 	site, err := settings.ForURL(arg)
 	if err != nil {

@@ -22,7 +22,7 @@ func BenchmarkValidate(b *testing.B) {
 		b.Run(fmt.Sprint(urls, " URLs"), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if v, err := Validate(b.Context(), source, ValidateOptions{Now: fileNow}); err != nil || len(v.Findings) > 0 {
+				if v, err := validate(b.Context(), source, validateOptions{Now: fileNow}); err != nil || len(v.Findings) > 0 {
 					b.Fatal(v, err)
 				}
 			}

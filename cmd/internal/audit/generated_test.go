@@ -48,7 +48,7 @@ func TestWhatGenerateWritesPassesValidateAndAudit(t *testing.T) {
 				t.Fatalf("%+v listed %d of %d: %v", style, outcome.Listed, fresh, outcome.Err)
 			}
 
-			v, err := Validate(t.Context(), Source{Path: out}, ValidateOptions{Now: now})
+			v, err := validate(t.Context(), Source{Path: out}, validateOptions{Now: now})
 			if err != nil || len(v.Entries) != outcome.Listed {
 				t.Fatalf("validated %+v, %v", v, err)
 			}

@@ -30,7 +30,7 @@ var errNotYet = errors.New("the sitemap is not announced yet")
 func (a *auditor) readSitemaps(ctx context.Context) error {
 	given := a.opts.Sitemap
 	if given != nil && given.URL == nil {
-		return a.validate(ctx, *given, ValidateOptions{})
+		return a.validate(ctx, *given, validateOptions{})
 	}
 	s := &search{web: a.web, home: a.home, now: a.Now, met: map[string]bool{}}
 	declared, robotsErr := a.web.declared(ctx, a.home)
@@ -98,9 +98,9 @@ func (a *auditor) checkFile(ctx context.Context, c *candidate, files []*candidat
 		}
 	}
 	parts := slices.DeleteFunc(slices.Clone(files), func(part *candidate) bool { return part.index != c })
-	return a.validate(ctx, Source{URL: c.url}, ValidateOptions{
-		Open:      opener(append(parts, c)),
-		Announced: announced,
+	return a.validate(ctx, Source{URL: c.url}, validateOptions{
+		open:      alreadyOpened(append(parts, c)),
+		announced: announced,
 		skip:      func(loc string) bool { return indexOfAddress(parts, loc) < 0 },
 	})
 }
@@ -127,10 +127,10 @@ func (a *auditor) checkUnopened(ctx context.Context, c *candidate, hasOthers boo
 }
 
 // validate adds one sitemap or index to the listing. Two that are announced apart may list the same article.
-func (a *auditor) validate(ctx context.Context, source Source, opts ValidateOptions) error {
+func (a *auditor) validate(ctx context.Context, source Source, opts validateOptions) error {
 	opts.Now = a.Now
 	// The files are at hand, so they are checked even if the time is up.
-	v, err := Validate(context.WithoutCancel(ctx), source, opts)
+	v, err := validate(context.WithoutCancel(ctx), source, opts)
 	if err != nil {
 		return err
 	}
@@ -151,4 +151,20 @@ func (a *auditor) validate(ctx context.Context, source Source, opts ValidateOpti
 		}
 	}
 	return nil
+}
+
+// alreadyOpened serves what the search has fetched, so that no file is fetched twice.
+func alreadyOpened(files []*candidate) opener {
+	return func(_ context.Context, u *url.URL) ([]byte, *url.URL, error) {
+		c := files[indexOfAddress(files, u.String())]
+		return c.body, c.served, c.err
+	}
+}
+
+func indexOfAddress(files []*candidate, loc string) int {
+	u, err := weburl.Resolve(nil, loc)
+	if err != nil {
+		return -1
+	}
+	return slices.IndexFunc(files, func(c *candidate) bool { return *c.url == *u })
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/newsmap/newsmap/crawl/fetch"
-	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -202,20 +201,4 @@ func isRefusal(err error) bool {
 	_, byStatus := errors.AsType[statusError](err)
 	_, byRobots := errors.AsType[*fetch.DisallowedError](err)
 	return byStatus || byRobots
-}
-
-// opener serves what the search has fetched, so that no file is fetched twice.
-func opener(files []*candidate) Opener {
-	return func(_ context.Context, u *url.URL) ([]byte, *url.URL, error) {
-		c := files[indexOfAddress(files, u.String())]
-		return c.body, c.served, c.err
-	}
-}
-
-func indexOfAddress(files []*candidate, loc string) int {
-	u, err := weburl.Resolve(nil, loc)
-	if err != nil {
-		return -1
-	}
-	return slices.IndexFunc(files, func(c *candidate) bool { return *c.url == *u })
 }

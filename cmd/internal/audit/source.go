@@ -21,9 +21,9 @@ type Source struct {
 	Data []byte // the content, if the caller has it already
 }
 
-// An Opener fetches a sitemap. It returns the address that served it, after any
+// An opener fetches a sitemap. It returns the address that served it, after any
 // redirects, and an error for any answer but a success.
-type Opener func(ctx context.Context, u *url.URL) (body []byte, served *url.URL, err error)
+type opener func(ctx context.Context, u *url.URL) (body []byte, served *url.URL, err error)
 
 // String returns the name that findings give the source.
 func (s Source) String() string {
@@ -37,7 +37,7 @@ func (s Source) String() string {
 }
 
 // open returns the source's content and, if it is on the web, its address.
-func (s Source) open(ctx context.Context, fetch Opener) (io.ReadCloser, *url.URL, error) {
+func (s Source) open(ctx context.Context, fetch opener) (io.ReadCloser, *url.URL, error) {
 	switch {
 	case s.Data == nil && s.URL != nil:
 		body, served, err := fetch(ctx, s.URL)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/newsmap/newsmap/cmd/internal/terminal"
+	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/crawl/fetch"
 	"github.com/newsmap/newsmap/sitemap"
 )
 
@@ -20,21 +22,21 @@ const (
 	maxFindings = 150_000
 )
 
-// ValidateOptions is what Validate needs besides the source.
-type ValidateOptions struct {
+// validateOptions is what validate needs besides the source.
+type validateOptions struct {
 	Now  time.Time
-	Open Opener // needed only if the source has a URL
+	open opener // needed only if the source has a URL
 
-	// Announced reports whether the robots.txt of site names the source, which may
+	// announced reports whether the robots.txt of site names the source, which may
 	// then list that site's URLs from any host or folder. It is asked once a site,
 	// and only when that matters. If it is nil or fails, such URLs are no error.
-	Announced func(ctx context.Context, site *url.URL) (bool, error)
+	announced func(ctx context.Context, site *url.URL) (bool, error)
 
 	// skip, if set, picks the parts of an index to leave unread.
 	skip func(loc string) bool
 }
 
-// A Validation is the result of Validate.
+// A Validation is what was found in a sitemap and its parts.
 type Validation struct {
 	Findings []Finding `json:"findings"` // never nil; a file's own are in the order of their lines
 	Files    []File    `json:"files"`    // those read, the source first
@@ -70,9 +72,24 @@ type Entry struct {
 	File string
 }
 
-// Validate checks a sitemap against every rule, and follows an index to its
+// ValidateFile checks a sitemap that is a file or standard input, and makes no request.
+func ValidateFile(ctx context.Context, source Source, now time.Time) (*Validation, error) {
+	return validate(ctx, source, validateOptions{Now: now})
+}
+
+// ValidateURL checks a sitemap on the web, fetched with the site's manners.
+func ValidateURL(ctx context.Context, fetcher *fetch.Fetcher, site crawl.Site, u *url.URL, now time.Time) (*Validation, error) {
+	w := web{fetcher.Open(site.Policy(now, nil))}
+	return validate(ctx, Source{URL: u}, validateOptions{
+		Now:       now,
+		open:      w.open,
+		announced: func(ctx context.Context, origin *url.URL) (bool, error) { return w.announces(ctx, origin, u) },
+	})
+}
+
+// validate checks a sitemap against every rule, and follows an index to its
 // parts. It fails only if the source itself cannot be read, or ctx ends.
-func Validate(ctx context.Context, source Source, opts ValidateOptions) (*Validation, error) {
+func validate(ctx context.Context, source Source, opts validateOptions) (*Validation, error) {
 	v := &validator{
 		Validation: Validation{Findings: []Finding{}},
 		opts:       opts,
@@ -95,12 +112,12 @@ func Validate(ctx context.Context, source Source, opts ValidateOptions) (*Valida
 	return &v.Validation, nil
 }
 
-// A validator holds the state of one Validate.
+// A validator holds the state of one validation.
 type validator struct {
 	Validation
-	opts    ValidateOptions
+	opts    validateOptions
 	entryOf map[string]int    // indexes into Entries, by sitemap.Key
-	answers map[string]answer // of Announced, by site
+	answers map[string]answer // of announced, by site
 }
 
 type answer struct {
@@ -110,7 +127,7 @@ type answer struct {
 
 // check reads one file and records what it holds.
 func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, error) {
-	content, address, err := source.open(ctx, v.opts.Open)
+	content, address, err := source.open(ctx, v.opts.open)
 	if errors.Is(err, sitemap.ErrTooLarge) {
 		v.Files = append(v.Files, File{Name: terminal.Excerpt(source.String())})
 		v.add(source, Finding{Code: sitemap.TooMany, Message: err.Error() + ", and was not checked"})
@@ -121,7 +138,7 @@ func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, e
 	}
 	defer content.Close()
 	opts := sitemap.CheckOptions{Now: v.opts.Now, Address: address}
-	if v.opts.Announced != nil {
+	if v.opts.announced != nil {
 		opts.Announced = func(site *url.URL) (bool, error) { return v.announced(ctx, site) }
 	}
 	result, err := sitemap.Check(content, opts)
@@ -145,7 +162,7 @@ func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, e
 func (v *validator) announced(ctx context.Context, site *url.URL) (bool, error) {
 	a, asked := v.answers[site.String()]
 	if !asked {
-		a.announced, a.err = v.opts.Announced(ctx, site)
+		a.announced, a.err = v.opts.announced(ctx, site)
 		v.answers[site.String()] = a
 	}
 	return a.announced, a.err

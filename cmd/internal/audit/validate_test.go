@@ -50,7 +50,7 @@ func folderOf(t *testing.T, files map[string]string) string {
 }
 
 // serveFiles serves the files, with ORIGIN in them replaced by the server's own.
-func serveFiles(t *testing.T, files map[string]string) (*url.URL, Opener) {
+func serveFiles(t *testing.T, files map[string]string) (*url.URL, opener) {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch text, ok := files[r.URL.Path]; {
@@ -82,10 +82,10 @@ func serveFiles(t *testing.T, files map[string]string) (*url.URL, Opener) {
 }
 
 // validated holds the findings to want, each as "code file:line".
-func validated(t *testing.T, source Source, opts ValidateOptions, want ...string) *Validation {
+func validated(t *testing.T, source Source, opts validateOptions, want ...string) *Validation {
 	t.Helper()
 	opts.Now = fileNow
-	v, err := Validate(t.Context(), source, opts)
+	v, err := validate(t.Context(), source, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,7 +106,7 @@ func TestValidateJSON(t *testing.T) {
 			`"message":"the URL \"/1\" does not start with http:// or https:// and a host","fix":"` + RuleOf(sitemap.BadURL).Fix +
 			`","file":"standard input","line":2,"evidence":"/1"}],"files":[{"name":"standard input","index":false,"entries":1,"news":0}]}`,
 	} {
-		v, err := Validate(t.Context(), Source{Data: []byte(text)}, ValidateOptions{Now: fileNow})
+		v, err := validate(t.Context(), Source{Data: []byte(text)}, validateOptions{Now: fileNow})
 		if got, _ := json.Marshal(v); err != nil || string(got) != want {
 			t.Errorf("got %s, %v\nwant %s", got, err, want)
 		}
@@ -114,9 +114,9 @@ func TestValidateJSON(t *testing.T) {
 }
 
 func TestValidateStandardInput(t *testing.T) {
-	validated(t, Source{}, ValidateOptions{}, "malformed standard input:1")
-	validated(t, Source{Data: []byte(indexOf("https://a.test/1.xml"))}, ValidateOptions{}, "unchecked standard input:0")
-	validated(t, Source{Data: []byte(urlsetOf("<url><loc>https://a.test/</loc></url>"))}, ValidateOptions{}, "no-news standard input:0")
+	validated(t, Source{}, validateOptions{}, "malformed standard input:1")
+	validated(t, Source{Data: []byte(indexOf("https://a.test/1.xml"))}, validateOptions{}, "unchecked standard input:0")
+	validated(t, Source{Data: []byte(urlsetOf("<url><loc>https://a.test/</loc></url>"))}, validateOptions{}, "no-news standard input:0")
 }
 
 func TestValidateLocalIndex(t *testing.T) {
@@ -128,7 +128,7 @@ func TestValidateLocalIndex(t *testing.T) {
 		"general.xml": urlsetOf("<url><loc>https://a.test/1</loc></url>"),
 	})
 	// With no opener, any request would panic.
-	v := validated(t, Source{Path: filepath.Join(dir, "index.xml")}, ValidateOptions{},
+	v := validated(t, Source{Path: filepath.Join(dir, "index.xml")}, validateOptions{},
 		"duplicate two b.xml:3", "missing-tag two b.xml:4", "unreadable-part index.xml:5",
 		"nested-index index.xml:6", "unreadable-part index.xml:7", "unreadable-part index.xml:8")
 	if len(v.Entries) != 3 || v.Entries[2].Loc != "https://a.test/3" || v.Entries[2].File != filepath.Join(dir, "two b.xml") {
@@ -142,7 +142,7 @@ func TestValidateRemoteIndex(t *testing.T) {
 		"/one.xml":   urlsetOf(newsURL("ORIGIN/1")),
 		"/page.xml":  "<html><title>Oops</title></html>",
 	})
-	v := validated(t, Source{URL: root.JoinPath("index.xml")}, ValidateOptions{Open: open}, "unreadable-part index.xml:3", "malformed page.xml:1")
+	v := validated(t, Source{URL: root.JoinPath("index.xml")}, validateOptions{open: open}, "unreadable-part index.xml:3", "malformed page.xml:1")
 	if len(v.Files) != 3 || !v.Files[0].IsIndex || v.Findings[1].URL != root.String()+"/page.xml" {
 		t.Errorf("got %+v", v)
 	}
@@ -157,12 +157,12 @@ func TestValidateScope(t *testing.T) {
 		"/own.xml":       urlsetOf(newsURL("ORIGIN/1")),
 	})
 	index := Source{URL: root.JoinPath("index.xml")}
-	validated(t, index, ValidateOptions{Open: open}, "scope-unconfirmed one.xml:2", "scope-unconfirmed two.xml:2")
-	validated(t, Source{URL: root.JoinPath("old/moved.xml")}, ValidateOptions{Open: open})
+	validated(t, index, validateOptions{open: open}, "scope-unconfirmed one.xml:2", "scope-unconfirmed two.xml:2")
+	validated(t, Source{URL: root.JoinPath("old/moved.xml")}, validateOptions{open: open})
 
 	for named, want := range map[bool][]string{true: nil, false: {"bad-url one.xml:2", "bad-url two.xml:2"}} {
 		var asked []string
-		validated(t, index, ValidateOptions{Open: open, Announced: func(_ context.Context, site *url.URL) (bool, error) {
+		validated(t, index, validateOptions{open: open, announced: func(_ context.Context, site *url.URL) (bool, error) {
 			asked = append(asked, site.String())
 			return named, nil
 		}}, want...)
@@ -178,19 +178,19 @@ func TestValidateSaysWhatItLeftOfAHugeIndex(t *testing.T) {
 		locs = append(locs, fmt.Sprintf("https://a.test/one.xml?page=%d", n))
 	}
 	dir := folderOf(t, map[string]string{"index.xml": indexOf(locs...), "one.xml": urlsetOf("<url><loc>https://a.test/</loc></url>")})
-	v := validated(t, Source{Path: filepath.Join(dir, "index.xml")}, ValidateOptions{}, "unchecked index.xml:1002")
+	v := validated(t, Source{Path: filepath.Join(dir, "index.xml")}, validateOptions{}, "unchecked index.xml:1002")
 	if !strings.Contains(v.Findings[0].Message, "last 5 of 1005") {
 		t.Error(v.Findings[0].Message)
 	}
 }
 
 func TestValidateFailures(t *testing.T) {
-	if _, err := Validate(t.Context(), Source{Path: filepath.Join(t.TempDir(), "none.xml")}, ValidateOptions{}); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := validate(t.Context(), Source{Path: filepath.Join(t.TempDir(), "none.xml")}, validateOptions{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Validate(ctx, Source{Data: []byte(urlsetOf())}, ValidateOptions{}); !errors.Is(err, context.Canceled) {
+	if _, err := validate(ctx, Source{Data: []byte(urlsetOf())}, validateOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled check: %v", err)
 	}
 }

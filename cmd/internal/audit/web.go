@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
-	"time"
 
 	"github.com/newsmap/newsmap/crawl"
 	"github.com/newsmap/newsmap/crawl/fetch"
@@ -16,19 +14,6 @@ import (
 	"github.com/newsmap/newsmap/extract"
 	"github.com/newsmap/newsmap/sitemap"
 )
-
-// maxIndexesAsked is how many of the sitemaps in a robots.txt are opened to see whether they name a file.
-const maxIndexesAsked = 5
-
-// ValidateURL is Validate for a sitemap on the web, fetched with the site's manners.
-func ValidateURL(ctx context.Context, fetcher *fetch.Fetcher, site crawl.Site, u *url.URL, now time.Time) (*Validation, error) {
-	w := web{fetcher.Open(site.Policy(now, nil))}
-	return Validate(ctx, Source{URL: u}, ValidateOptions{
-		Now:       now,
-		Open:      w.open,
-		Announced: func(ctx context.Context, origin *url.URL) (bool, error) { return w.announces(ctx, origin, u) },
-	})
-}
 
 // web fetches sitemaps, and tells a file that is not there from one that is kept from us.
 type web struct{ *fetch.Session }
@@ -53,7 +38,7 @@ func (e statusError) Error() string {
 	return fmt.Sprintf("%s: status %d %s", e.url, e.status, http.StatusText(e.status))
 }
 
-// open is an Opener.
+// open is an opener.
 func (w web) open(ctx context.Context, address *url.URL) ([]byte, *url.URL, error) {
 	u, err := weburl.Resolve(nil, address.String())
 	if err != nil {
@@ -92,70 +77,6 @@ func wallIn(response *fetch.Response) extract.Obstacle {
 		if err == nil && page.Obstacle != extract.ScriptShell {
 			return page.Obstacle
 		}
-	}
-	return ""
-}
-
-// declared returns the sitemaps that the robots.txt of an origin names.
-func (w web) declared(ctx context.Context, origin *url.URL) ([]*url.URL, error) {
-	file, err := w.Robots(ctx, origin)
-	if err != nil {
-		return nil, err
-	}
-	if _, read := w.RobotsCopies()[weburl.Origin(origin)]; !read {
-		return nil, fmt.Errorf("%s/robots.txt: access is refused", weburl.Origin(origin))
-	}
-	var sitemaps []*url.URL
-	for _, loc := range file.Sitemaps() {
-		if u, err := weburl.Resolve(origin, loc); err == nil {
-			sitemaps = append(sitemaps, u)
-		}
-	}
-	return sitemaps, nil
-}
-
-// announces reports whether the robots.txt of an origin names a sitemap, or an index that does.
-func (w web) announces(ctx context.Context, origin, file *url.URL) (bool, error) {
-	declared, err := w.declared(ctx, origin)
-	if err != nil || slices.ContainsFunc(declared, func(u *url.URL) bool { return samePage(u, file) }) {
-		return err == nil, err
-	}
-	declared = slices.DeleteFunc(declared, func(u *url.URL) bool { return !weburl.SameHost(u, file) })
-	if len(declared) > maxIndexesAsked {
-		return false, errors.New("robots.txt names too many sitemaps to look through")
-	}
-	for _, u := range declared {
-		body, served, err := w.open(ctx, u)
-		if isUnseen(err) {
-			return false, err
-		}
-		if err == nil && (samePage(served, file) || indexNames(body, file)) {
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-func indexNames(index []byte, file *url.URL) bool {
-	for item, err := range sitemap.Items(bytes.NewReader(index)) {
-		if err != nil || !item.IsSitemap {
-			break
-		}
-		if u, err := weburl.Resolve(nil, item.Loc); err == nil && samePage(u, file) {
-			return true
-		}
-	}
-	return false
-}
-
-// blocksGoogle returns the line of robots.txt that keeps the first of the agents from u, or "".
-func (w web) blocksGoogle(ctx context.Context, u *url.URL, agents ...string) string {
-	file, err := w.Robots(ctx, u)
-	if err != nil {
-		return ""
-	}
-	if verdict := file.For(agents...).Check(u); !verdict.Allowed {
-		return fmt.Sprintf("robots.txt line %d: %s", verdict.Line, verdict.Rule)
 	}
 	return ""
 }

@@ -108,7 +108,7 @@ func appendText(data []byte, text string) ([]byte, error) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	encoded, err := encoding.NewEncoder().Bytes([]byte(text))
-	if len(data)+len(encoded) > MaxFileBytes {
+	if len(data)+len(encoded) > maxFileBytes {
 		return nil, errTooLarge
 	}
 	return slices.Concat(data, encoded), err

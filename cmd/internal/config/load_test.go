@@ -108,7 +108,7 @@ func TestMissingFile(t *testing.T) {
 
 func TestOversizedFileIsRefused(t *testing.T) {
 	inFolder(t, "#")
-	if err := os.Truncate(defaultConfig, MaxFileBytes+1); err != nil {
+	if err := os.Truncate(defaultConfig, maxFileBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	_, err := withFlags(t).Loose()

@@ -1,9 +1,6 @@
 package config
 
 import (
-	"bytes"
-	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -19,11 +16,6 @@ const (
 	minSecretBytes = 6
 
 	redacted = "[redacted]"
-
-	// mark opens and closes a placeholder. Seal replaces every mark in its
-	// input with sealedMark, so a site's own text cannot pass for a placeholder.
-	mark       = `\u0000`
-	sealedMark = mark + "nul" + mark
 )
 
 // Secrets are the values of a site's settings that must not be shown or stored:
@@ -84,48 +76,21 @@ func (s Secrets) Redact(text string) string {
 	return s.replacer(func(secret) string { return redacted }).Replace(text)
 }
 
-// Seal replaces each secret in the JSON of a state file with a placeholder.
-func (s Secrets) Seal(data []byte) []byte {
-	return []byte(s.replacer(secret.placeholder, mark, sealedMark).Replace(string(data)))
-}
-
-// Unseal undoes Seal. The placeholder of a secret that has changed since is
-// left in place, since the new value would falsify whatever held the old one.
-func (s Secrets) Unseal(data []byte) []byte {
-	plain, _ := s.unseal(data)
-	return plain
-}
-
-// CanUnseal reports whether Unseal would restore everything.
-func (s Secrets) CanUnseal(data []byte) bool {
-	_, whole := s.unseal(data)
-	return whole
-}
-
-func (s Secrets) unseal(data []byte) (plain []byte, whole bool) {
-	originals := map[string]string{sealedMark: mark}
-	for _, form := range s.forms() {
-		originals[form.placeholder()] = form.text
+// RedactError hides the secrets in an error's text, and keeps its cause. It returns nil for nil.
+func (s Secrets) RedactError(err error) error {
+	if err == nil {
+		return nil
 	}
-	plain, whole = make([]byte, 0, len(data)), true
-	for {
-		before, rest, opened := bytes.Cut(data, []byte(mark))
-		name, after, closed := bytes.Cut(rest, []byte(mark))
-		if !closed {
-			return append(plain, data...), whole && !opened
-		}
-		placeholder := mark + string(name) + mark
-		original, known := originals[placeholder]
-		plain = append(append(plain, before...), cmp.Or(original, placeholder)...)
-		data, whole = after, whole && known
-	}
+	return &redactedError{text: s.Redact(err.Error()), cause: err}
 }
 
-// placeholder carries a checksum that notices a changed value, yet is too short to confirm a guess at it.
-func (s secret) placeholder() string {
-	sum := sha256.Sum256([]byte(s.text))
-	return fmt.Sprintf("%s%s-%x%s", mark, s.name, sum[:2], mark)
+type redactedError struct {
+	text  string
+	cause error
 }
+
+func (e *redactedError) Error() string { return e.text }
+func (e *redactedError) Unwrap() error { return e.cause }
 
 // forms lists each secret in every spelling, each under a name of its own.
 func (s Secrets) forms() []secret {

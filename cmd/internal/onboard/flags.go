@@ -12,8 +12,8 @@ import (
 
 // A study's budget, unless flags give another. At the default delay the requests take under three and a half minutes.
 const (
-	DefaultRequests = 200
-	DefaultTime     = 4 * time.Minute
+	defaultRequests = 200
+	defaultTime     = 4 * time.Minute
 )
 
 // Flags are the settings of a new site.
@@ -23,8 +23,8 @@ type Flags struct{ settings *config.Flags }
 func AddFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{config.AddFlags(set)}
 	requests, limit := set.Lookup("max-requests"), set.Lookup("max-time")
-	requests.Usage, requests.DefValue = "the most requests that the study makes", strconv.Itoa(DefaultRequests)
-	limit.Usage, limit.DefValue = "the longest that the study may take", strings.TrimSuffix(DefaultTime.String(), "0s")
+	requests.Usage, requests.DefValue = "the most requests that the study makes", strconv.Itoa(defaultRequests)
+	limit.Usage, limit.DefValue = "the longest that the study may take", strings.TrimSuffix(defaultTime.String(), "0s")
 	return f
 }
 
@@ -47,10 +47,10 @@ func (f *Flags) Request(typedURL string) (*Request, error) {
 	}
 	r := &Request{Site: site.Site, Config: f.settings.Path(), typed: site.Typed}
 	if !r.given("max-requests") {
-		r.Site.MaxRequests = min(site.MaxRequests, DefaultRequests)
+		r.Site.MaxRequests = min(site.MaxRequests, defaultRequests)
 	}
 	if !r.given("max-time") {
-		r.Site.MaxTime = min(site.MaxTime, DefaultTime)
+		r.Site.MaxTime = min(site.MaxTime, defaultTime)
 	}
 	if !r.given("language") && !site.FromFile {
 		r.defaultLanguage, r.Site.Language = site.Language, ""

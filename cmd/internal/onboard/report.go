@@ -2,29 +2,17 @@ package onboard
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"maps"
 	"net/url"
 	"slices"
 	"time"
 
-	"github.com/newsmap/newsmap/cmd/internal/config"
 	"github.com/newsmap/newsmap/cmd/internal/job"
 	"github.com/newsmap/newsmap/crawl"
-	"github.com/newsmap/newsmap/crawl/fetch"
 )
 
 // shownArticles is how many of the newest articles a report has.
 const shownArticles = 5
-
-// Options are what a study needs besides its site.
-type Options struct {
-	Fetcher *fetch.Fetcher
-	Now     func() time.Time
-	// Progress, if set, is called after each request.
-	Progress func(requests int, url string)
-}
 
 // Report is the result of a study. It holds no secrets.
 type Report struct {
@@ -84,33 +72,6 @@ type Section struct {
 type Sibling struct {
 	URL      string `json:"url"`
 	Articles int    `json:"articles"`
-}
-
-// Run studies a site and adds it to the file, unless it is there already. After an error the file is as it was.
-func Run(ctx context.Context, request *Request, opts Options) (*Report, error) {
-	site, began := request.Site, time.Now()
-	s, err := takeSample(ctx, site, opts)
-	var existing Existing
-	if err == nil {
-		existing = s.existingSitemap(ctx, site.MaxRequests-s.requests, site.MaxTime-time.Since(began))
-	}
-	if ctx.Err() != nil {
-		return nil, errors.New("interrupted; nothing was added")
-	}
-	if err != nil {
-		return nil, site.Secrets.RedactError(err)
-	}
-	report := s.report(request, existing)
-	keys, variables := request.givenKeys()
-	if report.Added, err = config.AppendSite(request.Config, report.block(keys, s.now)); err != nil {
-		return nil, err
-	}
-	if report.Added {
-		report.Variables = append(report.Variables, variables...)
-	}
-	report.ToDo = s.toDo(report, len(keys) > 0)
-	report.Steps = s.nextSteps(report)
-	return report, nil
 }
 
 func (s *sample) report(request *Request, existing Existing) *Report {

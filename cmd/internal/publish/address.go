@@ -7,9 +7,7 @@ import (
 	"maps"
 	"net"
 	"net/url"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,35 +48,6 @@ func Check(target *url.URL) error {
 func CheckName(target *url.URL, mainName string) error {
 	_, err := parseAddressFor(target, mainName)
 	return err
-}
-
-// Destination identifies the place where the main file lands, or is empty if
-// Check refuses target. It holds no password or key. It does hold the login
-// name, because hosts give each login a tree of its own under the same paths.
-func Destination(target *url.URL, mainName string) string {
-	a, err := parseAddress(target)
-	if err != nil {
-		return ""
-	}
-	return a.destination(mainName)
-}
-
-// ResolvePaths returns target with the relative file names of its query
-// taken from dir.
-func ResolvePaths(target *url.URL, dir string) *url.URL {
-	resolved := *target
-	options, err := url.ParseQuery(target.RawQuery)
-	if err != nil {
-		return &resolved // Check reports it
-	}
-	for _, option := range []string{optionKey, optionKnownHosts, optionCA} {
-		name := options.Get(option)
-		if name != "" && !filepath.IsAbs(name) && !strings.HasPrefix(name, "~/") {
-			options[option][0] = filepath.Join(dir, name)
-			resolved.RawQuery = options.Encode()
-		}
-	}
-	return &resolved
 }
 
 func parseAddressFor(target *url.URL, mainName string) (address, error) {
@@ -196,43 +165,11 @@ func (a address) checkBucket() error {
 	return nil
 }
 
-// localFile is the file that an option names, or empty.
-func (a address) localFile(option string) string {
-	return expandHome(a.options.Get(option))
-}
-
-func expandHome(name string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return name
-}
-
 func (a address) hostPort() string { return net.JoinHostPort(a.host, a.port) }
 
 // keyPrefix is the folder as S3 spells it: empty, or ending in a slash.
 func (a address) keyPrefix() string {
 	return strings.TrimLeft(path.Join("/", a.folder)+"/", "/")
-}
-
-func (a address) destination(name string) string {
-	if a.scheme == "s3" {
-		place := "s3://" + a.host + "/" + a.keyPrefix() + name
-		if endpoint, err := a.endpoint(); err == nil && endpoint.Host != amazonHost {
-			place += " at " + endpoint.Host
-		}
-		return place
-	}
-	place := url.URL{Scheme: a.scheme, User: url.User(a.user), Host: a.hostPort(), Path: path.Join(a.folder, name)}
-	if a.scheme == "ftps" {
-		place.Scheme = "ftp" // the same files, with TLS or without
-	}
-	if !path.IsAbs(place.Path) {
-		place.Path = "/~/" + place.Path
-	}
-	return place.String()
 }
 
 // String names the server for messages, without any credential.

@@ -25,11 +25,11 @@ type link struct {
 }
 
 func newLink(ctx context.Context, opts Options) *link {
-	l := &link{connect: opts.Dial, timeout: cmp.Or(opts.Timeout, DefaultTimeout)}
+	l := &link{connect: opts.Dial, timeout: cmp.Or(opts.Timeout, defaultTimeout)}
 	if l.connect == nil {
 		l.connect = new(net.Dialer).DialContext
 	}
-	ctx, stopClock := context.WithTimeoutCause(ctx, MaxTime, fmt.Errorf("not finished after %v", MaxTime))
+	ctx, stopClock := context.WithTimeoutCause(ctx, maxTime, fmt.Errorf("not finished after %v", maxTime))
 	ctx, cancel := context.WithCancelCause(ctx)
 	l.ctx = ctx
 	l.watchdog = time.AfterFunc(l.timeout, func() { cancel(fmt.Errorf("no answer for %v", l.timeout)) })

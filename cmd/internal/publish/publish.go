@@ -14,17 +14,17 @@ import (
 )
 
 const (
-	// DefaultTimeout is how long a server may stay silent.
-	DefaultTimeout = 30 * time.Second
-	// MaxTime ends an upload that crawls along without ever falling silent.
-	MaxTime = 15 * time.Minute
+	// defaultTimeout is how long a server may stay silent.
+	defaultTimeout = 30 * time.Second
+	// maxTime ends an upload that crawls along without ever falling silent.
+	maxTime = 15 * time.Minute
 )
 
 // Options adjust an upload. The zero value is the safe one.
 type Options struct {
 	// Force replaces a remote file that lacks our comment or cannot be read.
 	Force bool
-	// Timeout is how long the server may stay silent; 0 means DefaultTimeout.
+	// Timeout is how long the server may stay silent; 0 means defaultTimeout.
 	Timeout time.Duration
 	// Dial, if set, makes the network connections.
 	Dial func(ctx context.Context, network, addr string) (net.Conn, error)

@@ -36,8 +36,8 @@ func (s *Scanner) attributes(at, end int) error {
 		if start >= end {
 			return nil
 		}
-		if len(s.Attrs) == MaxAttrs {
-			return s.fatal("a tag has more than %d attributes", MaxAttrs)
+		if len(s.Attrs) == maxAttrs {
+			return s.fatal("a tag has more than %d attributes", maxAttrs)
 		}
 		if start == at {
 			s.fault(start, "a tag lacks a space, or holds a stray character")

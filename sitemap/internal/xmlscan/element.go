@@ -49,8 +49,8 @@ func (s *Scanner) startTag() error {
 		s.raw = nil // the tag is read again once the last record is closed
 		return nil
 	}
-	if len(s.open) == MaxDepth {
-		return s.fatal("elements are nested more than %d deep", MaxDepth)
+	if len(s.open) == maxDepth {
+		return s.fatal("elements are nested more than %d deep", maxDepth)
 	}
 	end := len(s.raw) - len(">")
 	if s.raw[end-1] == '/' {
@@ -80,13 +80,13 @@ func (s *Scanner) resolve() error {
 		if !ok {
 			continue
 		}
-		if len(attr.Value) > MaxNameBytes {
-			return s.fatal("a namespace is longer than %d bytes", MaxNameBytes)
+		if len(attr.Value) > maxNameBytes {
+			return s.fatal("a namespace is longer than %d bytes", maxNameBytes)
 		}
 		s.bindings = append(s.bindings, binding{prefix, attr.Value, attr.line})
 	}
-	if len(s.bindings) > MaxAttrs {
-		return s.fatal("more than %d namespaces are declared at once", MaxAttrs)
+	if len(s.bindings) > maxAttrs {
+		return s.fatal("more than %d namespaces are declared at once", maxAttrs)
 	}
 	s.lookUp(&s.Name)
 	for i := range s.Attrs {
@@ -118,7 +118,7 @@ func (s *Scanner) endTag() {
 			return
 		}
 	}
-	name = name[:min(len(name), MaxNameBytes)]
+	name = name[:min(len(name), maxNameBytes)]
 	if innermost < 0 || s.open[innermost].parent {
 		s.fault(0, "the end tag %q closes nothing", name)
 		s.Kind = Misc
@@ -156,7 +156,7 @@ const maxNames = 1024
 // name reads the name at an offset in the token and returns the offset after it.
 func (s *Scanner) name(at int) (Name, int) {
 	end := at
-	for end < min(len(s.raw), at+MaxNameBytes) && continuesName(s.raw[end]) {
+	for end < min(len(s.raw), at+maxNameBytes) && continuesName(s.raw[end]) {
 		end++
 	}
 	if name, ok := s.names[string(s.raw[at:end])]; ok {

@@ -16,11 +16,11 @@ import (
 
 // Limits on a document, far above what any sitemap needs.
 const (
-	MaxDepth      = 64      // elements open at once
-	MaxAttrs      = 64      // attributes of one tag, and namespace declarations in scope
-	MaxNameBytes  = 512     // a name or a namespace
-	MaxTokenBytes = 4 << 20 // one tag, comment or run of text
-	MaxFaults     = 100_000
+	maxDepth      = 64      // elements open at once
+	maxAttrs      = 64      // attributes of one tag, and namespace declarations in scope
+	maxNameBytes  = 512     // a name or a namespace
+	maxTokenBytes = 4 << 20 // one tag, comment or run of text
+	maxFaults     = 100_000
 )
 
 // Kind tells tokens apart.
@@ -92,8 +92,8 @@ func (s *Scanner) Next() error {
 		s.closeElement()
 		return nil
 	}
-	if s.faults >= MaxFaults {
-		return s.fatal("reading stopped after %d faults", MaxFaults)
+	if s.faults >= maxFaults {
+		return s.fatal("reading stopped after %d faults", maxFaults)
 	}
 	form, size := measure(s.unread)
 	for size == unfinished {
@@ -143,10 +143,10 @@ func (s *Scanner) parse(form form) error {
 
 // fill reads until the window is full, so that no token is measured often.
 func (s *Scanner) fill() error {
-	if len(s.unread) >= MaxTokenBytes {
-		return s.fatal("a single tag, comment or text is longer than %d MB", MaxTokenBytes>>20)
+	if len(s.unread) >= maxTokenBytes {
+		return s.fatal("a single tag, comment or text is longer than %d MB", maxTokenBytes>>20)
 	}
-	if len(s.unread) > len(s.buf)/2 && len(s.buf) < MaxTokenBytes {
+	if len(s.unread) > len(s.buf)/2 && len(s.buf) < maxTokenBytes {
 		s.buf = make([]byte, 2*len(s.buf))
 	}
 	filled := copy(s.buf, s.unread)
@@ -184,7 +184,7 @@ func (s *Scanner) fault(at int, format string, args ...any) {
 }
 
 // Report passes on a fault, which may be the caller's own, and counts it
-// towards MaxFaults.
+// towards maxFaults.
 func (s *Scanner) Report(f *Fault) {
 	s.faults++
 	s.report(f)

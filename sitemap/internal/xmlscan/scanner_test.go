@@ -63,7 +63,7 @@ var cases = []struct{ document, plain, fault string }{
 	{`<?xmlversion="1.0"?><a/>`, "(a|)", "lacks a space after its name"},
 	{"<a><b>", "(a|(b|", "fatal: line 1: the file ends while <b>"},
 	{"<a><![CDATA[x</a>", "(a|", "fatal: line 1: the file ends inside"},
-	{`<a xmlns="` + strings.Repeat("a", MaxNameBytes+1) + `"/>`, "", "a namespace is longer"},
+	{`<a xmlns="` + strings.Repeat("a", maxNameBytes+1) + `"/>`, "", "a namespace is longer"},
 }
 
 func TestEachFaultIsReportedOnceAndReadPast(t *testing.T) {
