@@ -32,6 +32,7 @@ type Result struct {
 	Entries int     // <url> or <sitemap> elements
 	Items   []Item  // the sitemaps of an index, or else the entries with news tags; only those with a usable URL, each once
 	Faults  []Fault // in the order of their lines
+	Partial bool    // a fault may have kept entries from being read
 }
 
 // Check reads a sitemap or an index, gzipped or not, and reports all that it
@@ -85,6 +86,7 @@ func (c *checker) read(r io.Reader) error {
 			c.add(Empty, file.root.Line, "", "the file has no <%s>", file.entryTag())
 		}
 		if err != nil {
+			c.Partial = c.Partial || file.overrun
 			return err
 		}
 		if earlier >= maxFaults {
@@ -115,6 +117,7 @@ func (c *checker) stopped(err error) error {
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	switch {
 	case errors.Is(err, io.EOF):
+		return nil
 	case malformed:
 		c.malformed(fault)
 	case errors.Is(err, ErrNotSitemap):
@@ -126,6 +129,7 @@ func (c *checker) stopped(err error) error {
 	default:
 		return err
 	}
+	c.Partial = true
 	return nil
 }
 

@@ -25,9 +25,11 @@ var (
 // checkRecord checks a child of the root and returns its URL, if it has one.
 func (c *checker) checkRecord(entry node, file *reader) (loc string) {
 	tag := entry.tag()
+	c.Partial = c.Partial || entry.record.repaired
 	if tag.Local != file.entryTag() {
 		// The root may hold extensions, but no misplaced tag of ours.
 		if !entry.record.repaired && (tag.SameSpace(&file.root.Name) || meansNews(tag.Space)) {
+			c.Partial = true
 			c.add(Malformed, tag.line, tag.Written, "<%s> stands directly in <%s>, which takes only <%s>", tag.Written, file.root.Name.Written, file.entryTag())
 		}
 		c.checkPrefixes(entry)

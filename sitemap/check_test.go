@@ -145,3 +145,19 @@ func TestCheckDoesNotBlameTheFileForAFailedRead(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckSaysWhenEntriesMayBeUnread(t *testing.T) {
+	for text, want := range map[string]bool{
+		sample:                 false,
+		edited("Café", "Q&A"):  false,
+		edited("</loc>", ""):   true,
+		edited("url>", "URL>"): true,
+		sample[:len(sample)-5]: true,
+		sample + sample:        true,
+		"<html>":               true,
+	} {
+		if result := must(Check(strings.NewReader(text), CheckOptions{})); result.Partial != want {
+			t.Errorf("Partial is %v for %s", result.Partial, text)
+		}
+	}
+}

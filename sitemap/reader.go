@@ -20,6 +20,7 @@ type reader struct {
 	declarationEnd  int  // offset after the XML declaration
 	lateDeclaration bool // white space stands before the declaration
 	contentEnd, end int  // offsets of the root's end tag, once it is read
+	overrun         bool // something follows that tag, and was not read
 
 	record  record
 	records int
@@ -132,6 +133,7 @@ func (r *reader) finish() error {
 			return err
 		}
 		if r.scan.Kind != xmlscan.Misc && !isBlank(&r.scan.Token) {
+			r.overrun = true
 			r.scan.Report(r.strayFault("after the sitemap has ended"))
 			return io.EOF
 		}

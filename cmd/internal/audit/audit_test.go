@@ -166,9 +166,11 @@ func TestTheBudgetCoversTheWholeAudit(t *testing.T) {
 func TestTheTimeLimitCoversTheSearch(t *testing.T) {
 	s := smallSite(t, crawltest.HealthyNews)
 	s.Handle(newsPath, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
-	s.site.MaxTime = 200 * time.Millisecond
-	if result := s.expectUnseen("time is used up"); !errors.Is(result.Cause, crawl.ErrTimeUp) {
-		t.Errorf("ended with %v", result.Cause)
+	// The first runs out at robots.txt, and the second most likely at the sitemap.
+	for _, s.site.MaxTime = range []time.Duration{time.Nanosecond, 200 * time.Millisecond} {
+		if result := s.expectUnseen("time is used up"); !errors.Is(result.Cause, crawl.ErrTimeUp) {
+			t.Errorf("%v ended with %v", s.site.MaxTime, result.Cause)
+		}
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/newsmap/newsmap/crawl/robots"
 	"github.com/newsmap/newsmap/crawl/weburl"
-	"github.com/newsmap/newsmap/sitemap"
 )
 
 // listing is what the site's news sitemaps hold between them.
@@ -139,9 +138,9 @@ func (a *auditor) validate(ctx context.Context, source Source, opts validateOpti
 	}
 	a.Files = append(a.Files, v.Files...)
 	a.listing.entries = append(a.listing.entries, v.Entries...)
+	a.listing.partial = a.listing.partial || v.partial
 	for _, f := range v.Findings {
-		cutShort := f.Code == sitemap.TooMany && f.Line == 0
-		if cutShort || slices.Contains([]Code{sitemap.Malformed, UnreadablePart, Unchecked}, f.Code) {
+		if f.Code == UnreadablePart || f.Code == Unchecked {
 			a.listing.partial = true
 		}
 		if f.Code == Unchecked {

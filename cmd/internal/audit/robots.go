@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ const maxIndexesAsked = 5
 func (w web) declared(ctx context.Context, origin *url.URL) ([]*url.URL, error) {
 	file, err := w.Robots(ctx, origin)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	if _, read := w.RobotsCopies()[weburl.Origin(origin)]; !read {
 		return nil, fmt.Errorf("%s/robots.txt: access is refused", weburl.Origin(origin))

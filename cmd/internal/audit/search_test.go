@@ -260,3 +260,9 @@ func TestDiscoverFetchesNoPage(t *testing.T) {
 		t.Errorf("counted %d requests, and the site %d; want robots.txt and the sitemap", found.Requests, s.Requests())
 	}
 }
+
+func TestAFaultThatHidesNoEntryExcusesNoAbsence(t *testing.T) {
+	s := smallSite(t, crawltest.HealthyNews)
+	s.serve(newsPath, strings.Replace(s.news(s.stories[:7]...), "</n:title>", " & </n:title>", 1))
+	s.expect("malformed "+s.stories[0].Path, "missing "+s.stories[7].Path)
+}

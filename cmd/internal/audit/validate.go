@@ -41,6 +41,8 @@ type Validation struct {
 	Findings []Finding `json:"findings"` // never nil; a file's own are in the order of their lines
 	Files    []File    `json:"files"`    // those read, the source first
 	Entries  []Entry   `json:"-"`        // each article with news tags and a usable URL, once
+
+	partial bool // Entries may lack some that the files are meant to hold
 }
 
 // Complete reports whether everything that the source leads to was checked.
@@ -129,6 +131,7 @@ type answer struct {
 func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, error) {
 	content, address, err := source.open(ctx, v.opts.open)
 	if errors.Is(err, sitemap.ErrTooLarge) {
+		v.partial = true
 		v.Files = append(v.Files, File{Name: terminal.Excerpt(source.String())})
 		v.add(source, Finding{Code: sitemap.TooMany, Message: err.Error() + ", and was not checked"})
 		return sitemap.Result{}, nil
@@ -145,6 +148,7 @@ func (v *validator) check(ctx context.Context, source Source) (sitemap.Result, e
 	if err != nil {
 		return result, err
 	}
+	v.partial = v.partial || result.Partial
 	file := File{Name: terminal.Excerpt(source.String()), IsIndex: result.IsIndex, Entries: result.Entries}
 	first := len(v.Findings)
 	for _, f := range result.Faults {
