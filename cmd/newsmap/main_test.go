@@ -54,6 +54,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Values[newsroomsKey{}] = map[string]*crawltest.Newsroom{}
 	env.Setenv("NOW", scriptNow.Format(time.RFC3339))
 	env.Setenv("HOME", env.WorkDir)
+	env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command would wait a second under -race
 	env.Setenv("XDG_STATE_HOME", env.WorkDir+"/.state")
 	return nil
 }
