@@ -56,9 +56,7 @@ func newAddressBook(home *url.URL) addressBook {
 func (b *addressBook) at(u *url.URL) *address {
 	onSite := weburl.SameHost(u, b.home)
 	if onSite && (u.Scheme != b.home.Scheme || u.Host != b.home.Host) {
-		moved := *u
-		moved.Scheme, moved.Host = b.home.Scheme, b.home.Host
-		u = &moved
+		u = movedTo(u, b.home)
 	}
 	if onSite && len(b.dropped) > 0 {
 		u = clue.WithoutParams(u, b.dropped)
@@ -68,11 +66,20 @@ func (b *addressBook) at(u *url.URL) *address {
 	if a == nil {
 		a = &address{url: u, key: key, onSite: onSite, kind: clue.KindOf(u)}
 		if onSite {
-			a.urlDate, _ = extract.DateInURL(u)
+			a.urlDate = dateIn(u, a.kind)
 		}
 		b.byURL[key] = a
 	}
 	return a
+}
+
+// dateIn is the day in an address's path or, for a calendar, in its query.
+func dateIn(u *url.URL, kind clue.Kind) extract.Date {
+	date, ok := extract.DateInURL(u)
+	if !ok && kind == clue.Archive {
+		date, _ = extract.DateInURL(&url.URL{Path: "/" + strings.NewReplacer("=", "/", "&", "/").Replace(u.RawQuery)})
+	}
+	return date
 }
 
 // resolve returns a link's address, or nil if it leads to no web page.

@@ -2,13 +2,14 @@ package crawl
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/url"
-	"slices"
 	"time"
 
 	"github.com/newsmap/newsmap/crawl/fetch"
 	"github.com/newsmap/newsmap/crawl/internal/order"
+	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/extract"
 )
 
@@ -48,24 +49,19 @@ type crawler struct {
 	scope *url.URL
 	// deep runs read lists past the stories already known, and exploring ones follow guesses.
 	deep, exploring bool
+	// firstVisit is a run that knows no list yet. retrying is a run's last stage. mayMove allows one change of origin.
+	firstVisit, retrying, mayMove bool
 
 	habits     order.Habits
 	layout     layout
 	guesses    guesses
+	trouble    trouble
 	vouched    map[hintKind]bool // kinds of hint that a page has borne out
 	feedNaming Naming
-	tally      tally
-}
 
-// tally counts what has happened in a run.
-type tally struct {
-	fresh        int // articles that were not known before
+	freshFound   int // articles that were not known before
 	storyLinks   int
-	walls        int // refusals in a row
 	checkpointed int // the request count at the last checkpoint
-	failures     []error
-	// halt is why no more requests may be made.
-	halt error
 }
 
 // Run crawls a site. memory is what earlier runs returned, or nil; it is
@@ -81,15 +77,16 @@ func Run(ctx context.Context, fetcher *fetch.Fetcher, site Site, memory *Memory,
 		ctx, cancel = context.WithTimeoutCause(ctx, site.MaxTime, ErrTimeUp)
 		defer cancel()
 	}
-	start, err := c.openStart(ctx)
-	if err == nil {
-		err = c.crawl(ctx, start)
+	c.mayMove = true
+	start, err := c.crawl(ctx)
+	if twin, ok := errors.AsType[*twinError](c.trouble.halt); ok {
+		start, err = c.crawlAgainAt(ctx, twin.origin)
 	}
 	result := c.result()
 	if err == nil {
 		err = c.diagnose(result)
 	}
-	if err == nil && c.tally.halt == nil {
+	if err == nil && c.trouble.halt == nil {
 		// Only now is nothing on the start page left to do.
 		c.memory.Lists[c.memory.Home].Validators = start.validators
 		c.memory.Exploring = false
@@ -114,116 +111,62 @@ func newCrawler(fetcher *fetch.Fetcher, site Site, memory *Memory, opts Options)
 	c := &crawler{rules: rules, opts: opts, memory: memory, vouched: map[hintKind]bool{}}
 	c.started = c.now()
 	c.session = fetcher.Open(site.Policy(c.started, maps.Clone(memory.Robots)))
+	c.firstVisit = len(memory.Lists) == 0
 	home := site.URL
-	if known, err := url.Parse(memory.Home); err == nil && memory.Home != "" {
+	if known, err := url.Parse(memory.Home); err == nil && weburl.SameHost(known, home) {
 		home = known
 	}
-	c.settleAt(home)
+	c.startAt(home)
 	return c, nil
 }
 
 func (c *crawler) now() time.Time { return c.opts.Now().UTC().Truncate(time.Second) }
 
-// crawl does the sure work first, so that each guess is judged by what it adds.
-func (c *crawler) crawl(ctx context.Context, start answer) error {
-	if err := c.readStart(ctx, start); err != nil {
-		return err
+// crawl does the sure work first, so that each guess is judged by what it adds. It returns the start page's answer.
+func (c *crawler) crawl(ctx context.Context) (answer, error) {
+	start, err := c.openStart(ctx)
+	if err != nil {
+		return start, err
 	}
+	c.readStart(ctx, start)
 	c.drain(ctx)
 	for _, u := range c.opts.Also {
 		if a := c.book.at(u); a.onSite {
 			c.visitStory(ctx, a)
 		}
 	}
+	c.readSpareFeeds(ctx)
 	c.readSitemaps(ctx)
 	c.explore(ctx)
 	c.recheck(ctx)
-	c.drain(ctx)
-	return nil
+	c.retry(ctx)
+	return start, c.weighWithdrawals(ctx)
 }
 
-// enqueue adds a task, which is remembered until it is done.
-func (c *crawler) enqueue(a *address, task *Task) {
-	if a.queued {
-		return
+// crawlAgainAt starts over at the site's other origin or, if the start page is not there, where it was.
+func (c *crawler) crawlAgainAt(ctx context.Context, origin *url.URL) (answer, error) {
+	c.mayMove = false
+	crawlAt := func(home *url.URL) (answer, error) {
+		c.queue, c.guesses, c.trouble, c.retrying = nil, guesses{}, trouble{}, false
+		c.memory.rereadLists()
+		c.startAt(home)
+		return c.crawl(ctx)
 	}
-	a.queued = true
-	c.memory.Pending[a.key] = task
-	c.queue = append(c.queue, a)
-}
-
-// resume queues what earlier runs left, and then the known lists, the longest unread first.
-func (c *crawler) resume() {
-	for _, key := range slices.Sorted(maps.Keys(c.memory.Pending)) {
-		task := c.memory.Pending[key]
-		delete(c.memory.Pending, key)
-		if a := c.book.byKey(key); a != nil && a.onSite && a.key == key {
-			a.feedDate = task.FeedDate
-			c.enqueue(a, task)
-		}
+	was := c.book.home
+	start, err := crawlAt(movedTo(was, origin))
+	if unreadable, ok := errors.AsType[*UnreadableError](err); ok && unreadable.Articles == 0 {
+		return crawlAt(was)
 	}
-	for _, kind := range []ListKind{Section, Sampled} {
-		for _, a := range c.knownLists(kind) {
-			c.enqueue(a, &Task{Kind: kind, Depth: 1})
-		}
-	}
-}
-
-// knownLists are the remembered lists of a kind that this run reads, the longest unread first.
-func (c *crawler) knownLists(kind ListKind) []*address {
-	var lists []*address
-	for _, key := range slices.Sorted(maps.Keys(c.memory.Lists)) {
-		if list := c.memory.Lists[key]; list.Kind == kind && c.polled(list) {
-			if a := c.book.byKey(key); a != nil && a.key == key {
-				lists = append(lists, a)
-			}
-		}
-	}
-	slices.SortStableFunc(lists, func(a, b *address) int {
-		return c.memory.Lists[a.key].Read.Compare(c.memory.Lists[b.key].Read)
-	})
-	return lists
-}
-
-// drain works through the queue. Later pages join its end, so every list's newest stories come first.
-func (c *crawler) drain(ctx context.Context) {
-	for len(c.queue) > 0 && c.tally.halt == nil {
-		a := c.queue[0]
-		c.queue = c.queue[1:]
-		switch task := c.memory.Pending[a.key]; {
-		case task == nil:
-		case task.Kind == "":
-			c.visitStory(ctx, a)
-		default:
-			c.visitList(ctx, a, task)
-		}
-	}
-}
-
-// recheck fetches the watched pages that are due, the longest unchecked first.
-func (c *crawler) recheck(ctx context.Context) {
-	var due []string
-	for key, record := range c.memory.Pages {
-		if c.watched(record) && c.due(record) {
-			due = append(due, key)
-		}
-	}
-	slices.Sort(due)
-	slices.SortStableFunc(due, func(a, b string) int { return c.memory.Pages[a].Checked.Compare(c.memory.Pages[b].Checked) })
-	for _, key := range due {
-		if a := c.book.byKey(key); a != nil && a.onSite {
-			c.visitStory(ctx, a)
-		}
-	}
+	return start, err
 }
 
 // checkpoint offers the memory for storing. The gaps grow with it, so that all checkpoints together cost linear time.
 func (c *crawler) checkpoint() {
 	const leastGap = 15
 	requests := c.session.Requests()
-	if c.opts.Checkpoint == nil || requests-c.tally.checkpointed < max(leastGap, len(c.memory.Pages)/4) {
+	if c.opts.Checkpoint == nil || requests-c.checkpointed < max(leastGap, len(c.memory.Pages)/4) {
 		return
 	}
-	c.tally.checkpointed = requests
+	c.checkpointed = requests
 	c.opts.Checkpoint(c.memory)
 }

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -13,33 +14,38 @@ const minEvidence = 5
 
 // diagnose tells a quiet site from one whose articles cannot be read.
 func (c *crawler) diagnose(result *Result) error {
-	_, walled := errors.AsType[*WallError](c.tally.halt)
-	if c.tally.halt != nil && !walled {
+	_, walled := errors.AsType[*WallError](c.trouble.halt)
+	if c.trouble.halt != nil && !walled {
 		return nil
 	}
 	var faulty, sound []Page
+	var lastListed time.Time
 	for _, page := range result.Pages {
 		switch {
 		case page.Listed():
-			return nil
+			lastListed = later(lastListed, cmp.Or(page.Facts.Found, c.started))
 		case c.isFaultyArticle(page):
 			faulty = append(faulty, page)
 		case page.Facts.datedArticle():
 			sound = append(sound, page)
 		}
 	}
-	if len(faulty) >= minEvidence && !c.outweighs(sound, faulty) {
-		c.doubt(faulty)
-		return &UnreadableError{URL: c.memory.Home, Verdict: commonestVerdict(faulty), Articles: len(faulty), UserAgent: c.session.UserAgent()}
+	if !lastListed.IsZero() {
+		// Known articles stay listed for a while after a redesign has spoilt all the new ones.
+		faulty, sound = slices.DeleteFunc(faulty, func(page Page) bool { return page.Facts.Found.Sub(lastListed) < minRecheck }), nil
 	}
-	if c.tally.storyLinks == 0 && result.Incomplete == nil && !c.knowsStories() {
+	if len(faulty) >= minEvidence && !c.outweighs(sound, faulty) {
+		c.forgetFaults(faulty)
+		return c.unreadableArticles(faulty)
+	}
+	if c.storyLinks == 0 && result.Incomplete == nil && lastListed.IsZero() && !c.knowsStories() {
 		return c.unreadable(c.book.home, Verdict{Reason: NoStories}, nil)
 	}
 	return nil
 }
 
-// doubt has the next run read the pages again, since someone is likely to mend the site before then.
-func (c *crawler) doubt(pages []Page) {
+// forgetFaults has the next run read the pages again, since someone is likely to mend the site before then.
+func (c *crawler) forgetFaults(pages []Page) {
 	c.memory.rereadLists()
 	for _, page := range pages {
 		if record := c.memory.Pages[page.URL]; record != nil && record.Listed {
@@ -53,15 +59,18 @@ func (c *crawler) doubt(pages []Page) {
 func (c *crawler) isFaultyArticle(page Page) bool {
 	a := c.book.byURL[page.URL]
 	switch page.Reason {
-	case Undated, NoIndex, Blocked, InvalidEntry:
+	case Undated, NoIndex, Blocked, InvalidEntry, Future:
 		return true
 	case NonCanonical:
 		target := c.finalRecord(a)
 		return target == nil || !target.Article || target.Canonical != ""
 	case OtherHost:
 		return a.onSite && a.story || !c.knowsStories() && (weburl.Siblings(a.url, c.book.home) || a.story)
-	case Disallowed, Refused, Obstructed, Failed:
+	case Disallowed, Refused, Obstructed, Failed, BadRedirect:
 		return a.story
+	case Redirect:
+		target := c.finalRecord(a)
+		return a.story && (target == nil || !target.Article)
 	}
 	return false
 }
@@ -93,13 +102,4 @@ func (c *crawler) knowsStories() bool {
 		}
 	}
 	return false
-}
-
-func commonestVerdict(pages []Page) Verdict {
-	counts := map[string]int{}
-	for _, page := range pages {
-		counts[string(page.Reason)]++
-	}
-	reason := Reason(commonest(counts))
-	return pages[slices.IndexFunc(pages, func(page Page) bool { return page.Reason == reason })].Verdict
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,9 +13,6 @@ import (
 
 // ErrTimeUp is why a run that used up Site.MaxTime is incomplete.
 var ErrTimeUp = errors.New("the run's time is used up")
-
-// NoStories is the reason in an [UnreadableError] for a start page that leads nowhere.
-const NoStories Reason = "no-stories"
 
 // UnreadableError reports a site whose start page failed or led nowhere, or none of whose articles could be listed.
 type UnreadableError struct {
@@ -31,7 +29,7 @@ type UnreadableError struct {
 
 func (e *UnreadableError) Error() string {
 	if e.Articles > 0 {
-		return fmt.Sprintf("none of the %d articles found at %s can be listed: %s (%s)", e.Articles, e.URL, e.Verdict.Reason, e.Verdict.Detail)
+		return fmt.Sprintf("none of the %d articles just read at %s can be listed: %s", e.Articles, e.URL, e.Verdict.describe())
 	}
 	return fmt.Sprintf("cannot read %s: %s", e.URL, e.cause())
 }
@@ -69,6 +67,17 @@ func obstacleText(detail string) string {
 
 func (c *crawler) unreadable(at *url.URL, verdict Verdict, err error) error {
 	return &UnreadableError{URL: at.String(), Verdict: verdict, UserAgent: c.session.UserAgent(), Err: err}
+}
+
+// unreadableArticles names the commonest fault of some articles.
+func (c *crawler) unreadableArticles(pages []Page) error {
+	counts := map[string]int{}
+	for _, page := range pages {
+		counts[string(page.Reason)]++
+	}
+	reason := Reason(commonest(counts))
+	example := pages[slices.IndexFunc(pages, func(page Page) bool { return page.Reason == reason })]
+	return &UnreadableError{URL: c.memory.Home, Verdict: example.Verdict, Articles: len(pages), UserAgent: c.session.UserAgent()}
 }
 
 // WallError reports a page that was kept from the crawler, though it is there for readers.

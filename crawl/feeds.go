@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -15,8 +16,11 @@ import (
 	"github.com/newsmap/newsmap/extract"
 )
 
-// maxFeeds is how many of the start page's feeds are read. More tend to repeat the sections.
-const maxFeeds = 3
+const (
+	// maxFeeds is how many of the start page's feeds are read. More tend to repeat the sections.
+	maxFeeds     = 3
+	maxFeedItems = 20_000
+)
 
 // declareFeeds remembers the feeds that the start page declares or, failing that, links to.
 func (c *crawler) declareFeeds(feeds []link) {
@@ -31,6 +35,24 @@ func (c *crawler) declareFeeds(feeds []link) {
 	for _, l := range feeds[:min(len(feeds), maxFeeds)] {
 		c.declare(l.address, Feed)
 	}
+	c.layout.spareFeeds = feeds
+}
+
+// readSpareFeeds reads the feeds that sections turned up and, if the lists fall short, all others that were seen or are usual.
+func (c *crawler) readSpareFeeds(ctx context.Context) {
+	const mostSpare = 50
+	if spare := c.layout.spareFeeds; c.exploring && c.listsFallShort() {
+		for _, l := range spare[:min(len(spare), mostSpare)] {
+			if l.Role == extract.Feed && !strings.Contains(l.key, "comments") {
+				c.declare(l.address, Feed)
+			}
+		}
+		if usual := c.book.byKey("/feed/"); len(spare) == 0 && c.scope == nil && c.layout.fallsShort {
+			usual.guessed = true
+			c.declare(usual, Feed)
+		}
+	}
+	c.readFeeds(ctx)
 }
 
 func (c *crawler) readFeeds(ctx context.Context) {
@@ -44,7 +66,7 @@ func (c *crawler) readFeeds(ctx context.Context) {
 
 // download fetches a feed or a sitemap from any host. It returns nil if there is nothing new to read.
 func (c *crawler) download(ctx context.Context, a *address, maxBytes int64) *fetch.Response {
-	if a.tried || c.tally.halt != nil {
+	if a.tried || c.trouble.halt != nil {
 		return nil
 	}
 	a.tried = true
@@ -61,19 +83,29 @@ func (c *crawler) download(ctx context.Context, a *address, maxBytes int64) *fet
 	case err != nil:
 	case response.Status == http.StatusOK || response.Status == http.StatusNotModified:
 		delete(c.memory.Failing, a.key)
-		list.Absent = false
-		if response.Status == http.StatusOK {
+		if list.Absent = false; response.Status == http.StatusOK {
 			return response
 		}
 		return nil
 	default:
 		facts = refusalFacts(a.url, response.Status, response.Header, nil)
 	}
-	if !a.guessed {
-		a.skip(facts.Fault, facts.FaultDetail)
-	}
-	list.Absent, list.Read = true, c.started
+	c.missSource(ctx, a, Verdict{facts.Fault, facts.FaultDetail})
 	return nil
+}
+
+// missSource deals with a feed or sitemap that is not there. One that has served is not given up at once.
+func (c *crawler) missSource(ctx context.Context, a *address, why Verdict) {
+	list := c.memory.Lists[a.key]
+	switch served := !list.Newest.IsZero(); {
+	case served && why.Reason == Refused || list.Configured:
+		c.fail(ctx, a, fmt.Errorf("%s: %s", a.key, why.Detail))
+	case a.guessed || why.Reason == OverLimit || !served && why.Reason != Refused && list.Kind != Feed || c.keepsFailing(a):
+		list.Absent, list.Read = true, c.started
+	}
+	if !a.guessed {
+		a.skip(why.Reason, why.Detail)
+	}
 }
 
 // readFeed goes through a feed's items, and reports whether body is one.
@@ -84,6 +116,10 @@ func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validat
 	}
 	list := c.declare(a, Feed)
 	list.Kind = Feed
+	if len(parsed.Items) > maxFeedItems {
+		c.missSource(ctx, a, Verdict{OverLimit, fmt.Sprintf("the feed has more than %d items", maxFeedItems)})
+		return true
+	}
 	if c.feedNaming == (Naming{}) {
 		c.feedNaming = Naming{Publication: parsed.Title, Source: "the feed's title", Language: parsed.Language}
 	}
@@ -91,7 +127,7 @@ func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validat
 	var stories []*address
 	for _, item := range parsed.Items {
 		story := c.book.resolve(a.url, item.Link)
-		if story == nil || item.Link == "" || story.key == c.memory.Home {
+		if story == nil || item.Link == "" || story.key == c.memory.Home || story.kind == clue.Taxonomy && clue.Wordiness(item.Title) < headlineWords {
 			continue
 		}
 		c.noteFeedItem(story, item)
@@ -102,10 +138,11 @@ func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validat
 	}
 	w := c.walk(ctx, stories, order.Start(&order.Habits{}))
 	c.guesses.addLeftovers(w.rest)
-	c.tally.storyLinks += len(stories)
-	if c.tally.halt == nil {
+	c.storyLinks += len(stories)
+	if c.trouble.halt == nil {
 		list.Validators, list.Read, list.Newest = validators, c.started, w.newest
-		list.Absent = len(stories) == 0
+		// A feed of comments has items, but no stories.
+		list.Absent = len(stories) == 0 && len(parsed.Items) > 0 && !list.Configured
 	}
 	return true
 }

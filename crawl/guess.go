@@ -21,7 +21,7 @@ const (
 	freshLink
 	// hubLink may be a section, and is a find if it proves to be one. All others must yield a new fresh article.
 	hubLink
-	// heldList was taken for a story and turned out to list some.
+	// heldList was taken for a story and turned out to list some, or is a fresh day's archive.
 	heldList
 	// listLink, a tag page for one, and storyLink are tried only in exploring runs.
 	listLink
@@ -47,7 +47,9 @@ type guesses struct {
 	// mentions counts the links to each lead: a tag that many fresh articles carry is the best one to try.
 	mentions map[*address]int
 	articles []articleWays
-	misses   int
+	// unsure are the feet of lists without a pager, which are old only if the site keeps its lists in order.
+	unsure [][]*address
+	misses int
 }
 
 // articleWays are a new article's links to lists.
@@ -94,7 +96,8 @@ func (g *guesses) addStory(a *address, region extract.Region) {
 
 // explore follows the trails until none pays any more.
 func (c *crawler) explore(ctx context.Context) {
-	for c.tally.halt == nil {
+	for c.trouble.halt == nil {
+		c.weighUnsure()
 		c.seekMissingSections()
 		open := slices.DeleteFunc(slices.Clone(c.guesses.trails), func(t *trail) bool { return !c.isOpen(t) })
 		if len(open) == 0 {
@@ -108,11 +111,30 @@ func (c *crawler) explore(ctx context.Context) {
 	}
 }
 
-// seekMissingSections takes up the links of new articles that no section shows, since one of them is likely to be its section.
+func (c *crawler) weighUnsure() {
+	for _, rest := range c.guesses.unsure {
+		if c.habits.Disordered {
+			c.guesses.addLeftovers(rest)
+		} else {
+			c.presume(rest)
+		}
+	}
+	c.guesses.unsure = nil
+}
+
+// seekMissingSections takes up the folders and links of new articles that no section shows, since one of them is likely to be its section.
 func (c *crawler) seekMissingSections() {
 	for _, article := range c.guesses.articles {
+		if article.article.covered {
+			continue
+		}
+		if folder := clue.Folder(article.article.url); folder != nil {
+			if a := c.book.at(folder); c.inScope(a) && !c.isList(a) && c.due(c.memory.Pages[a.key]) {
+				c.guesses.add("folders", hubLink, a, maxDepth-1)
+			}
+		}
 		for _, way := range article.ways {
-			if !article.article.covered && way.kind == clue.Unknown && !way.isTaxonomy() && way.Role == extract.Plain {
+			if way.kind == clue.Unknown && !way.isTaxonomy() && way.Role == extract.Plain {
 				c.guesses.addList(way, hubLink, maxDepth-1)
 			}
 		}
@@ -126,13 +148,13 @@ func (c *crawler) isOpen(t *trail) bool {
 		return false
 	}
 	// All guesses together may waste only so much, however many trails there are.
-	affordable := c.guesses.misses < leastMisses+c.tally.fresh/10
+	affordable := c.guesses.misses < leastMisses+c.freshFound/10
 	return t.kind == leftover || affordable && (t.kind < listLink || c.exploring)
 }
 
 func (c *crawler) followTrail(ctx context.Context, t *trail) {
 	const mostPatience = 12
-	for c.isOpen(t) && c.tally.halt == nil {
+	for c.isOpen(t) && c.trouble.halt == nil {
 		a := t.leads[0]
 		t.leads = t.leads[1:]
 		requests := c.session.Requests()
@@ -146,7 +168,7 @@ func (c *crawler) followTrail(ctx context.Context, t *trail) {
 			t.misses++
 		}
 	}
-	if t.kind == leftover && c.tally.halt == nil {
+	if t.kind == leftover && c.trouble.halt == nil {
 		c.presume(t.leads)
 	}
 }
@@ -156,7 +178,7 @@ func (c *crawler) try(ctx context.Context, t *trail, a *address) bool {
 	if a.tried && a.held == nil || a.queued {
 		return false
 	}
-	fresh, lists := c.tally.fresh, len(c.memory.Lists)
+	found, lists := c.freshFound, len(c.memory.Lists)
 	a.guessed = t.kind > freshLink
 	switch t.kind {
 	case leftover, freshLink, storyLink:
@@ -167,7 +189,7 @@ func (c *crawler) try(ctx context.Context, t *trail, a *address) bool {
 		c.enqueue(a, &Task{Kind: Sampled, Depth: t.depth})
 	}
 	c.drain(ctx)
-	return c.tally.fresh > fresh || t.kind == hubLink && len(c.memory.Lists) > lists
+	return c.freshFound > found || t.kind == hubLink && len(c.memory.Lists) > lists
 }
 
 // tryStory fetches a story unless a list has shown it to be old.
@@ -182,5 +204,5 @@ func (c *crawler) tryStory(ctx context.Context, a *address) {
 		}
 		return
 	}
-	c.settle(ctx, a)
+	c.findAge(ctx, a)
 }

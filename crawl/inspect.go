@@ -29,7 +29,7 @@ func Inspect(ctx context.Context, fetcher *fetch.Fetcher, site Site, memory *Mem
 	}
 	inspection := &Inspection{}
 	for range fetch.MaxRedirects + 1 {
-		c.settleAt(u)
+		c.startAt(u)
 		a := c.book.at(u)
 		delete(c.memory.Lists, a.key)
 		if record := c.memory.Pages[a.key]; record != nil {
@@ -40,19 +40,20 @@ func Inspect(ctx context.Context, fetcher *fetch.Fetcher, site Site, memory *Mem
 			return nil, fmt.Errorf("cannot read %s: %w", u, a.failure)
 		}
 		c.keepRobots()
-		c.settleAt(u)
+		c.startAt(u)
 		inspection.Page, _ = c.pageAt(a)
 		if page := inspection.Evidence; page != nil && !page.Article.Value {
 			inspection.Page = c.judge(u, factsOf(page, u), c.now())
 		}
 		if inspection.Reason != Redirect && inspection.Reason != NonCanonical {
-			break
+			return inspection, nil
 		}
 		if u, err = url.Parse(cmp.Or(inspection.Facts.Redirect, inspection.Facts.Canonical)); err != nil {
 			return nil, err
 		}
 		inspection.Via = append(inspection.Via, inspection.Page)
 	}
+	inspection.Verdict = Verdict{BadRedirect, "its redirects and canonical links do not end"}
 	return inspection, nil
 }
 

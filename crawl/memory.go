@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/newsmap/newsmap/crawl/fetch"
-	"github.com/newsmap/newsmap/crawl/internal/clue"
 	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/extract"
 	"github.com/newsmap/newsmap/sitemap"
@@ -61,7 +60,20 @@ type Record struct {
 	Redate bool `json:"redate,omitempty"`
 	// Presumed marks a story that was never fetched, and is old by its place in a list.
 	Presumed bool `json:"presumed,omitempty"`
+	// Pruned marks an old story of which little but the date is kept.
+	Pruned bool `json:"pruned,omitempty"`
+	// Awaited is what a link promised that its page has not been so far.
+	Awaited awaited `json:"awaited,omitempty"`
+	// Withdrawn is when a listed article stopped answering as one.
+	Withdrawn time.Time `json:"withdrawn,omitzero"`
 }
+
+type awaited string
+
+const (
+	awaitedStory awaited = "story"
+	awaitedList  awaited = "list"
+)
 
 // ListKind tells the sources of stories apart.
 type ListKind string
@@ -89,9 +101,9 @@ type List struct {
 	Yielded time.Time `json:"yielded,omitzero"`
 	// Linked is when the site last pointed to it.
 	Linked time.Time `json:"linked,omitzero"`
-	// Deep reports whether its fresh stories ran past the first page.
-	Deep bool `json:"deep,omitempty"`
-	// Absent marks a feed or sitemap that was not there, or was a feed of no stories.
+	// Paged reports whether its fresh stories ran past the first page.
+	Paged bool `json:"paged,omitempty"`
+	// Absent marks a feed or sitemap that is not there, and is asked for only now and then.
 	Absent bool `json:"absent,omitempty"`
 	// Configured marks a list that the settings name.
 	Configured bool `json:"configured,omitempty"`
@@ -101,6 +113,8 @@ type List struct {
 type Task struct {
 	// Kind is empty for a story.
 	Kind ListKind `json:"kind,omitempty"`
+	// Menu marks a list that a menu links to.
+	Menu bool `json:"menu,omitempty"`
 	// Depth counts the lists between the start page and this one.
 	Depth int `json:"depth,omitempty"`
 	// For a list's later pages: the first page, this one's number, the date that the
@@ -109,12 +123,22 @@ type Task struct {
 	Page    int       `json:"page,omitempty"`
 	Reached time.Time `json:"reached,omitzero"`
 	Since   time.Time `json:"since,omitzero"`
+	// Guess is set for a page whose address was not linked but guessed, to the number of the form tried.
+	Guess int `json:"guess,omitempty"`
 	// FeedDate is what a feed said of a story.
 	FeedDate extract.Date `json:"feed_date,omitzero"`
 }
 
 // Known reports whether the site has ever been read.
 func (m *Memory) Known() bool { return m.Home != "" || len(m.Pages) > 0 }
+
+// Paused returns a [*PausedError] while the site has asked to be left alone.
+func (m *Memory) Paused(now time.Time) error {
+	if pause := m.PausedUntil.Sub(now); pause > 0 && pause <= day {
+		return &PausedError{Until: m.PausedUntil}
+	}
+	return nil
+}
 
 func (m *Memory) allocate() {
 	m.Pages, m.Lists, m.Pending = withoutNulls(m.Pages), withoutNulls(m.Lists), withoutNulls(m.Pending)
@@ -137,6 +161,8 @@ func withoutNulls[T any](byURL map[string]*T) map[string]*T {
 	return byURL
 }
 
+const seededSource = "the last sitemap"
+
 // Seed fills an empty memory from the site's last sitemap, so that its
 // articles keep their dates and outlast an outage. They are all checked anew.
 func (m *Memory) Seed(site Site, entries []sitemap.Entry, now time.Time) {
@@ -148,7 +174,7 @@ func (m *Memory) Seed(site Site, entries []sitemap.Entry, now time.Time) {
 		}
 		if at.RequestURI() == site.URL.RequestURI() {
 			m.Home = entry.Loc
-		} else if clue.Under(at, site.URL) {
+		} else {
 			m.seedArticle(site, entry, now)
 		}
 	}
@@ -162,7 +188,7 @@ func (m *Memory) seedArticle(site Site, entry sitemap.Entry, now time.Time) {
 		exact := !news.Published.DayOnly
 		record.Published = extract.Date{Time: news.Published.Time, HasTime: exact, HasZone: exact}
 		record.Title, record.Language, record.Publication = news.Title, news.Language, news.Publication
-		record.DateSource = "the last sitemap"
+		record.DateSource = seededSource
 	} else if site.KeepExpired == 0 {
 		return
 	}
@@ -199,13 +225,15 @@ func (m *Memory) rereadPages(redate bool) {
 		record.Checked, record.Validators, record.Redate = time.Time{}, fetch.Validators{}, record.Redate || redate
 	}
 	m.rereadLists()
+	m.Explored = time.Time{}
 }
 
 // adoptScope has the lists read afresh when what may be fetched has changed.
 func (m *Memory) adoptScope(site Site, robotsText string) {
 	scope := fingerprint(append(slices.Clone(site.Exclude), site.window().String(), robotsText)...)
-	if m.Settings.Scope != scope {
+	if m.Settings.Scope != scope || len(m.Pages) == 0 {
 		m.rereadLists()
+		m.Explored = time.Time{}
 	}
 	m.Settings.Scope = scope
 }
@@ -214,5 +242,4 @@ func (m *Memory) rereadLists() {
 	for _, list := range m.Lists {
 		list.Validators, list.Read = fetch.Validators{}, time.Time{}
 	}
-	m.Explored = time.Time{}
 }

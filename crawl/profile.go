@@ -111,8 +111,8 @@ func namingOf(page *extract.Page) Naming {
 	return Naming{name.Value, name.Source, declared, page.Language.Value}
 }
 
-// settle picks the name and language from the start page, the articles and the feed.
-func (p *Profile) settle(records map[string]*Record, feed Naming, host string) {
+// decide picks the name and language from the start page, the articles and the feed.
+func (p *Profile) decide(records map[string]*Record, feed Naming, host string) {
 	names, languages := map[string]int{}, map[string]int{}
 	for _, record := range records {
 		if record.Article {

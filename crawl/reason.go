@@ -21,7 +21,7 @@ const (
 	NotIncluded Reason = "not-included"
 	// InvalidEntry is an article without a headline or a language.
 	InvalidEntry Reason = "invalid-entry"
-	// NotFound is status 404 or 410, and Refused any other 4xx.
+	// NotFound is status 404, 410 or 451, and Refused any other 4xx.
 	NotFound Reason = "not-found"
 	Refused  Reason = "refused"
 	// Obstructed is a bot challenge, a consent wall or an empty script shell.
@@ -35,6 +35,9 @@ const (
 	NotFollowed Reason = "not-followed"
 )
 
+// NoStories is the reason in an [UnreadableError] for a start page that leads nowhere.
+const NoStories = Reason("no-stories")
+
 // Verdict says whether a page is listed, and if not, why.
 type Verdict struct {
 	// Reason is empty for a page that is listed.
@@ -45,3 +48,10 @@ type Verdict struct {
 
 // Listed reports whether the page belongs in the sitemap.
 func (v Verdict) Listed() bool { return v.Reason == "" }
+
+func (v Verdict) describe() string {
+	if v.Detail == "" {
+		return string(v.Reason)
+	}
+	return string(v.Reason) + " (" + v.Detail + ")"
+}

@@ -3,6 +3,7 @@ package crawl
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -78,9 +79,9 @@ func (r *Result) SiblingHosts() map[string]int {
 
 func (c *crawler) result() *Result {
 	c.keepRobots()
-	c.profile.settle(c.memory.Pages, c.feedNaming, c.book.home.Hostname())
-	result := &Result{Home: c.book.home, Requests: c.session.Requests(), Memory: c.memory, Incomplete: c.tally.halt}
-	if failures := c.tally.failures; result.Incomplete == nil && len(failures) > 0 {
+	c.profile.decide(c.memory.Pages, c.feedNaming, c.book.home.Hostname())
+	result := &Result{Home: c.book.home, Requests: c.session.Requests(), Memory: c.memory, Incomplete: c.trouble.halt}
+	if failures := c.trouble.failures; result.Incomplete == nil && len(failures) > 0 {
 		result.Incomplete = &FailedPagesError{Count: len(failures), First: failures[0]}
 	}
 	for key, record := range c.memory.Pages {
@@ -99,22 +100,32 @@ func (c *crawler) result() *Result {
 	return result
 }
 
-// dropTwins lists an article once where a site without canonical links serves it under several queries.
-// The pages are sorted, so the address without a query comes first.
+// dropTwins lists an article once where a site without canonical links also serves it at its address with
+// something added: a query, an AMP folder or a page number.
 func dropTwins(pages []Page) {
-	type identity struct{ path, title, published string }
-	first := map[identity]string{}
-	for i, page := range pages {
-		if !page.Listed() {
+	type identity struct{ title, published, language string }
+	alike := map[identity][]*Page{}
+	for i := range pages {
+		if page := &pages[i]; page.Listed() {
+			id := identity{page.News.Title, page.News.Published.String(), page.News.Language}
+			alike[id] = append(alike[id], page)
+		}
+	}
+	for _, twins := range alike {
+		slices.SortStableFunc(twins, func(a, b *Page) int {
+			return cmp.Or(strings.IndexByte(a.URL+"?", '?')-strings.IndexByte(b.URL+"?", '?'), len(a.URL)-len(b.URL))
+		})
+		original, _ := url.Parse(twins[0].URL)
+		// Where the query names the story, a title and a mere day may well come twice.
+		if len(twins) == 1 || twins[0].News.Published.DayOnly && original.RawQuery != "" {
 			continue
 		}
-		path, _, _ := strings.Cut(page.URL, "?")
-		id := identity{strings.TrimSuffix(path, "/"), page.News.Title, page.News.Published.String()}
-		// Where the query names the story, a title and a mere day may well come twice.
-		if twin, ok := first[id]; ok && (!page.News.Published.DayOnly || !strings.Contains(twin, "?")) {
-			pages[i].Verdict = Verdict{NonCanonical, "the same article as " + twin}
-		} else {
-			first[id] = page.URL
+		stem := strings.TrimSuffix(strings.TrimSuffix(original.EscapedPath(), "/"), path.Ext(original.Path))
+		for _, twin := range twins[1:] {
+			_, rest, found := strings.Cut(strings.TrimPrefix(twin.URL, weburl.Origin(original)), stem)
+			if found && (!twin.News.Published.DayOnly || !strings.HasPrefix(rest, "-")) {
+				twin.Verdict = Verdict{NonCanonical, "the same article as " + twins[0].URL}
+			}
 		}
 	}
 }
@@ -127,8 +138,8 @@ func (c *crawler) pageAt(a *address) (Page, bool) {
 	case record != nil && record.Presumed && a.note.Reason == "":
 		return Page{URL: a.key, Verdict: Verdict{Old, "it stood below old stories in a list"}}, true
 	case record == nil || record.Presumed:
-		if a.note.Reason == "" && a.queued && c.tally.halt != nil {
-			a.note = Verdict{Unvisited, c.tally.halt.Error()}
+		if a.note.Reason == "" && a.queued && c.trouble.halt != nil {
+			a.note = Verdict{Unvisited, c.trouble.halt.Error()}
 		}
 		if excluded := c.judgeExclusion(a.url); a.note.Reason == NotFollowed && !excluded.Listed() {
 			a.note = excluded

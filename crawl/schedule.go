@@ -13,6 +13,8 @@ const (
 	// one leaves an hourly job the time to show a correction within six hours.
 	minRecheck = 20 * time.Minute
 	maxRecheck = 5 * time.Hour
+	// keptRecheck is for expired articles that stay as plain URLs.
+	keptRecheck = 7 * day
 	// relookAfter is for pages that were no story and no list: an empty section may fill.
 	relookAfter = 2 * day
 	// exploreEvery is how often a run looks beyond the known lists.
@@ -27,38 +29,47 @@ const (
 
 // watched reports whether a URL may yet be listed, or cease to be, without any list showing a change.
 func (c *crawler) watched(record *Record) bool {
-	if !record.Published.IsZero() && (record.Article || record.Listed) {
-		age := c.now().Sub(c.dateOf(record).Time)
-		return age < c.site.window() && age > -relookAfter
+	isRecent := c.now().Sub(record.Found) < c.site.window()
+	if record.Published.IsZero() || !record.Article && !record.Listed {
+		return record.Awaited != "" && isRecent
 	}
-	// A link is often out before its page is.
-	return (record.Fault == NotFound || record.Fault == Refused) && c.now().Sub(record.Found) < c.site.window()
+	// A date far ahead may be a slip that is soon mended.
+	age := c.now().Sub(c.dateOf(record).Time)
+	return age < c.site.window() && (age > -relookAfter || isRecent)
 }
 
 // due reports whether what is remembered of a URL is too stale to go by.
 func (c *crawler) due(record *Record) bool {
-	if record == nil || record.Presumed {
+	if record == nil || record.Presumed || record.Redate {
 		return true
 	}
-	idle := c.now().Sub(record.Checked)
-	if !c.watched(record) {
-		return record.Redate || idle >= relookAfter && (record.Published.IsZero() || !c.isOld(record))
+	now := c.now()
+	idle := now.Sub(record.Checked)
+	switch {
+	case c.watched(record):
+	case c.keptExpired(record):
+		return idle >= keptRecheck
+	default:
+		return idle >= relookAfter && (record.Published.IsZero() || !c.isOld(record))
 	}
-	born := record.Found
-	if !record.Published.IsZero() {
-		born = c.dateOf(record).Time
+	since := record.Found
+	if !record.Withdrawn.IsZero() {
+		since = record.Withdrawn
+	} else if published := c.dateOf(record).Time; !record.Published.IsZero() && published.Before(now) {
+		since = published
 	}
-	pruned := record.datedArticle() && record.DateSource == "" // it was old under a narrower window
-	return pruned || idle < 0 || idle >= min(max(c.now().Sub(born).Abs()/2, minRecheck), maxRecheck)
+	// A pruned record is watched only if the window has widened or the clock gone back.
+	return record.Pruned || idle < 0 || idle >= min(max(now.Sub(since)/2, minRecheck), maxRecheck)
 }
 
 // polled reports whether a known list is read in this run.
-func (c *crawler) polled(list *List) bool {
-	now := c.now()
+func (c *crawler) polled(a *address) bool {
+	now, list := c.now(), c.memory.Lists[a.key]
 	if list.Absent {
 		return now.Sub(list.Read) >= relookAfter
 	}
-	yields := now.Sub(list.Yielded) < yieldLasts
+	_, failing := c.memory.Failing[a.key]
+	yields := failing || now.Sub(list.Yielded) < yieldLasts
 	switch list.Kind {
 	case Section:
 		return c.exploring || list.Newest.IsZero() || now.Sub(list.Newest) < dormantAfter
@@ -87,7 +98,8 @@ func (c *crawler) keepInMind(links ...*address) {
 func (c *crawler) prune() {
 	now := c.now()
 	maps.DeleteFunc(c.memory.Failing, func(key string, _ time.Time) bool {
-		return c.memory.Pending[key] == nil && c.memory.Lists[key] == nil
+		record := c.memory.Pages[key]
+		return c.memory.Pending[key] == nil && c.memory.Lists[key] == nil && (record == nil || !c.watched(record))
 	})
 	maps.DeleteFunc(c.memory.Lists, func(key string, list *List) bool {
 		if list.Kind == Sampled {
@@ -112,7 +124,7 @@ func (c *crawler) prune() {
 			delete(c.memory.Pages, key)
 		} else if record.datedArticle() && c.isOld(record) {
 			record.Facts = Facts{Article: true, Published: record.Published, Canonical: record.Canonical, NoIndex: record.NoIndex, Excluded: record.Excluded}
-			record.Validators = fetch.Validators{}
+			record.Validators, record.Pruned = fetch.Validators{}, true
 		}
 	}
 }

@@ -13,6 +13,8 @@ const (
 	maxDepth = 4
 	// maxSections bounds a site whose menus make up addresses without end.
 	maxSections = 1000
+	// Past these, an article's links are not worth the memory: they only ever make guesses.
+	maxArticleLinks, maxAddresses = 2000, 50_000
 	// More look-alike links than these, outside menus and inside them, are a cloud of tags rather than sections.
 	maxAlike, maxAlikeInMenu = 16, 150
 )
@@ -35,15 +37,17 @@ func (c *crawler) offerWays(page *listPage) {
 		switch {
 		case depth > maxDepth || len(c.memory.Lists)+len(c.queue) > maxSections:
 			way.skip(NotFollowed, "too far from the start page")
+		case way.kind == clue.Archive:
+			c.guesses.addList(way, heldList, depth)
 		case c.isSection(page, way, alike[clue.Shape(way.url)]):
-			c.enqueue(way.address, &Task{Kind: Section, Depth: depth})
+			c.addSection(way, depth)
 		case (len(page.own) == 0 || way.inBlock && page.next == nil) && !way.isTaxonomy() && way.kind == clue.Unknown:
 			c.guesses.addList(way, hubLink, depth)
 		default:
 			c.guesses.addList(way, listLink, depth)
 		}
 	}
-	if len(page.own) == 0 && page.task.Kind == Section {
+	if len(page.own) == 0 && page.task.Kind == Section && page.kind != clue.Taxonomy {
 		// A section that a script fills may still have a feed of its own.
 		for _, feed := range page.feeds {
 			if feed.Role == extract.Feed && clue.Under(feed.url, page.url) {
@@ -53,8 +57,25 @@ func (c *crawler) offerWays(page *listPage) {
 	}
 }
 
+// addSection queues a section, unless it is a known one with another visitor's token in its address.
+func (c *crawler) addSection(way link, depth int) {
+	names := c.layout.sectionNames
+	if len(names) == 0 {
+		for _, known := range c.knownLists(Section) {
+			name, _ := clue.Name(known.url)
+			names[name] = true
+		}
+	}
+	if name, hasToken := clue.Name(way.url); hasToken && names[name] {
+		way.skip(NotFollowed, "a section that is known under another address")
+	} else {
+		names[name] = true
+		c.enqueue(way.address, &Task{Kind: Section, Depth: depth, Menu: way.Region == extract.Menu})
+	}
+}
+
 // openWays are the links that might lead to a list which is not yet known. Those of a menu come first.
-func (c *crawler) openWays(s survey) []link {
+func (c *crawler) openWays(s *survey) []link {
 	ways := slices.Clone(s.ways)
 	slices.SortStableFunc(ways, func(a, b link) int { return b.menuRank() - a.menuRank() })
 	seen := map[*address]bool{}
@@ -64,7 +85,7 @@ func (c *crawler) openWays(s survey) []link {
 			return true
 		}
 		record := c.memory.Pages[way.key]
-		if seen[way.address] || way.queued || way.tried || way.story || !c.due(record) {
+		if seen[way.address] || way.queued || way.story || way.held == nil && (way.tried || !c.due(record)) {
 			return true
 		}
 		seen[way.address] = true
@@ -91,7 +112,7 @@ func (c *crawler) whyNoList(way link) string {
 		return "not a web page"
 	case way.kind == clue.Utility:
 		return "a page of a kind that holds no news"
-	case way.kind == clue.Archive && c.estimate(way.address).age != fresh:
+	case way.kind == clue.Archive && !c.coversWindow(way.urlDate):
 		return "an archive or a calendar"
 	case way.Region == extract.Pager:
 		return "a page control"
@@ -99,6 +120,12 @@ func (c *crawler) whyNoList(way link) string {
 		return "a part of a story"
 	}
 	return ""
+}
+
+// coversWindow reports whether a day's archive can hold fresh stories.
+func (c *crawler) coversWindow(date extract.Date) bool {
+	span := c.spanOf(date)
+	return !date.IsZero() && !c.expired(span.To, c.now()) && span.From.Before(c.now())
 }
 
 // belongsToStory reports whether an address is a story's with something added, as its comments or its print view are.
@@ -123,8 +150,6 @@ func (l link) isTaxonomy() bool { return l.kind == clue.Taxonomy || l.Role == ex
 func (c *crawler) isSection(page *listPage, way link, alike int) bool {
 	onStart := page.task.Kind == StartPage
 	switch {
-	case way.kind == clue.Archive:
-		return false
 	case way.Role == extract.Translation:
 		return onStart
 	case way.Region == extract.Menu && way.isTaxonomy():
@@ -133,6 +158,8 @@ func (c *crawler) isSection(page *listPage, way link, alike int) bool {
 		return false
 	case way.Region == extract.Menu:
 		return alike <= maxAlikeInMenu
+	case page.headsGroup(way):
+		return true
 	case onStart:
 		return alike <= maxAlike || way.kind == clue.Unknown && len(page.own) == 0
 	}
@@ -145,7 +172,7 @@ func (c *crawler) offerSideStories(page *listPage) {
 	for _, group := range page.side {
 		stories := slices.DeleteFunc(slices.Clone(group.stories), func(a *address) bool { return !c.inScope(a) })
 		if page.task.Kind == StartPage {
-			c.tally.storyLinks += len(stories)
+			c.storyLinks += len(stories)
 			c.guesses.addLeftovers(stories)
 		} else {
 			c.offerStories(stories, group.region)
@@ -176,6 +203,9 @@ func (c *crawler) learnFromArticle(a *address, page *extract.Page) {
 		return
 	}
 	a.story = true
+	if len(page.Links) > maxArticleLinks || len(c.book.byURL) > maxAddresses {
+		return
+	}
 	s := c.survey(a, page)
 	isCopy := func(other *address) bool { return clue.IsCopyOf(other.url, a.url) }
 	for _, group := range s.groups() {
@@ -190,5 +220,5 @@ func (c *crawler) learnFromArticle(a *address, page *extract.Page) {
 			c.guesses.addList(way, listLink, maxDepth-1)
 		}
 	}
-	c.guesses.articles = append(c.guesses.articles, articleWays{a, ways[:min(len(ways), maxAlike)]})
+	c.guesses.articles = append(c.guesses.articles, articleWays{a, slices.Clone(ways[:min(len(ways), maxAlike)])})
 }

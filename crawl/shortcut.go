@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"context"
 	"maps"
 	"net/url"
 	"slices"
@@ -52,6 +53,9 @@ func (s Shortcut) apply(u *url.URL) *url.URL {
 
 // learnShortcut takes note of a link that led to an article at another address.
 func (c *crawler) learnShortcut(link, article *address) {
+	if link == article {
+		return
+	}
 	kept := article.url.Query()
 	shortcut := Shortcut{Slash: link.url.Path != article.url.Path, Example: article.key}
 	for _, key := range slices.Sorted(maps.Keys(link.url.Query())) {
@@ -66,6 +70,14 @@ func (c *crawler) learnShortcut(link, article *address) {
 	}
 	shortcut.Proven = ok && known.Example != article.key && known.apply(link.url).String() == article.key
 	c.memory.Shortcuts[form] = shortcut
+}
+
+// dropShortcut goes back to a link as it was written, because its shortcut led to no article.
+func (c *crawler) dropShortcut(ctx context.Context, short *address) {
+	link := short.linkedAs
+	short.linkedAs, short.story = nil, false
+	delete(c.memory.Shortcuts, linkForm(link.url))
+	c.visitStory(ctx, link)
 }
 
 // shortened is where a link to a story is expected to lead.
@@ -102,8 +114,9 @@ func (c *crawler) noteSessionParams(base *url.URL, links []extract.Link) {
 	if 2*tagged < len(links) {
 		return
 	}
+	const sample = 300
 	var onSite []*url.URL
-	for _, l := range links {
+	for _, l := range links[:min(len(links), sample)] {
 		if a := c.book.resolve(base, l.Href); a != nil && a.onSite {
 			onSite = append(onSite, a.url)
 		}

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"net/url"
-	"slices"
 	"time"
 
 	"github.com/newsmap/newsmap/crawl/fetch"
@@ -17,8 +15,9 @@ import (
 )
 
 const (
-	// maxBarren is how many sitemaps in a row may hold nothing fresh before the rest of their index is left.
-	maxBarren = 2
+	// maxBarren is how many sitemaps in a row may hold nothing fresh before the rest of their index is left,
+	// as a rule and when the site's lists fall short.
+	maxBarren, maxBarrenInNeed = 2, 8
 	// Entries that may be fresh are tried until this many in a row are not: those changed lately, and undated ones.
 	changedPatience, undatedPatience = 20, 2
 	// When more entries than this, and most of a file, claim a recent change, lastmod is only the time of the build.
@@ -35,8 +34,7 @@ type sitemapLead struct {
 
 // readSitemaps looks in the site's own sitemaps for stories that no list has shown.
 func (c *crawler) readSitemaps(ctx context.Context) {
-	c.readFeeds(ctx) // those that sections turned up
-	if c.exploring && c.tally.halt == nil {
+	if c.exploring && c.trouble.halt == nil {
 		c.declareSitemaps(ctx)
 	}
 	var leads []sitemapLead
@@ -64,9 +62,14 @@ func (c *crawler) declareSitemaps(ctx context.Context) {
 	}
 	declared := c.rankSitemaps(c.book.home, leads)
 	if len(declared) == 0 {
-		usual := c.book.byKey("/sitemap.xml")
-		usual.guessed = true
-		declared = append(declared, usual)
+		usual := []string{"/sitemap.xml"}
+		if c.layout.fallsShort {
+			usual = append(usual, "/sitemap_index.xml")
+		}
+		for _, path := range usual {
+			a := c.book.byKey(path)
+			a.guessed, declared = true, append(declared, a)
+		}
 	}
 	for _, a := range declared[:min(len(declared), mostDeclared)] {
 		c.declare(a, Sitemap)
@@ -84,15 +87,15 @@ func (c *crawler) visitSitemap(ctx context.Context, a *address) bool {
 
 func (c *crawler) readSitemap(ctx context.Context, a *address, response *fetch.Response) {
 	list := c.memory.Lists[a.key]
-	freshBefore := c.tally.fresh
+	freshBefore := c.freshFound
 	scan, err := c.scanSitemap(response)
 	if err != nil {
-		list.Absent = errors.Is(err, sitemap.ErrNotSitemap)
-		switch {
-		case errors.Is(err, sitemap.ErrTooLarge) || errors.Is(err, errTooManyParts):
-			a.skip(OverLimit, err.Error())
-		case !a.guessed:
-			a.skip(NotArticle, "not read whole as a feed or sitemap: "+err.Error())
+		why := Verdict{NotArticle, "not read whole as a feed or sitemap: " + err.Error()}
+		if errors.Is(err, sitemap.ErrTooLarge) || errors.Is(err, errTooManyParts) {
+			why = Verdict{OverLimit, err.Error()}
+		}
+		if c.missSource(ctx, a, why); scan.entries == 0 {
+			return
 		}
 	}
 	c.drain(ctx)
@@ -100,10 +103,10 @@ func (c *crawler) readSitemap(ctx context.Context, a *address, response *fetch.R
 		scan.newest = later(scan.newest, c.readParts(ctx, response.URL, scan.parts))
 	}
 	c.trySitemapLeads(ctx, response.URL, scan)
-	if c.tally.fresh > freshBefore {
+	if c.freshFound > freshBefore {
 		list.Yielded, scan.newest = c.started, c.started
 	}
-	if list.Newest = scan.newest; c.tally.halt == nil {
+	if list.Newest = scan.newest; c.trouble.halt == nil {
 		list.Validators, list.Read = response.Validators, c.started
 	}
 }
@@ -169,9 +172,12 @@ func (c *crawler) scanEntry(scan *sitemapScan, base *url.URL, lead sitemapLead, 
 
 // readParts reads an index's likeliest parts, and returns the date of the newest story in them.
 func (c *crawler) readParts(ctx context.Context, base *url.URL, parts []sitemapLead) (newest time.Time) {
-	barren := 0
+	barren, patience := 0, maxBarren
+	if c.listsFallShort() {
+		patience = maxBarrenInNeed
+	}
 	for _, a := range c.rankSitemaps(base, parts) {
-		if barren >= maxBarren || c.tally.halt != nil {
+		if barren >= patience || c.trouble.halt != nil {
 			break
 		}
 		list := c.declare(a, SitemapPart)
@@ -195,44 +201,4 @@ func (c *crawler) rankSitemaps(base *url.URL, leads []sitemapLead) []*address {
 		}
 	}
 	return ranked
-}
-
-// trySitemapLeads tries the entries that changed lately, newest first, and both ends of the rest.
-func (c *crawler) trySitemapLeads(ctx context.Context, base *url.URL, scan *sitemapScan) {
-	undated := scan.leads
-	changed := slices.DeleteFunc(slices.Clone(undated), func(l sitemapLead) bool { return l.modified.IsZero() })
-	slices.SortStableFunc(changed, func(a, b sitemapLead) int { return b.modified.Compare(a.modified) })
-	sameTime := len(changed) > changedPatience && changed[0].modified.Sub(changed[len(changed)-1].modified) < time.Hour
-	if (len(changed) <= maxChanged && !sameTime) || 2*len(changed) <= scan.entries {
-		c.tryEntries(ctx, base, slices.All(changed), changedPatience)
-		undated = slices.DeleteFunc(undated, func(l sitemapLead) bool { return !l.modified.IsZero() })
-	} else if !sameTime {
-		c.tryEntries(ctx, base, slices.All(changed), undatedPatience)
-	}
-	c.tryEntries(ctx, base, slices.Backward(undated), undatedPatience)
-	c.tryEntries(ctx, base, slices.All(undated), undatedPatience)
-}
-
-func (c *crawler) tryEntries(ctx context.Context, base *url.URL, leads iter.Seq2[int, sitemapLead], patience int) {
-	misses := 0
-	for _, lead := range leads {
-		if misses >= patience || c.tally.halt != nil {
-			return
-		}
-		a := c.book.resolve(base, lead.loc)
-		if a == nil || !c.inScope(a) || a.kind != clue.Story && a.kind != clue.Unknown || c.memory.Lists[a.key] != nil {
-			continue
-		}
-		requests := c.session.Requests()
-		a.guessed = lead.modified.IsZero()
-		c.tryStory(ctx, a)
-		c.drain(ctx)
-		c.keepInMind(a)
-		switch {
-		case c.estimate(a).age == fresh:
-			misses = 0
-		case c.session.Requests() > requests || patience == undatedPatience:
-			misses++
-		}
-	}
 }

@@ -5,56 +5,39 @@ import (
 	"errors"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/newsmap/newsmap/crawl/fetch"
 	"github.com/newsmap/newsmap/crawl/internal/clue"
-	"github.com/newsmap/newsmap/crawl/robots"
 	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/extract"
 )
 
-// settleAt takes home for the site's start page, and with that its origin and its robots rules for Google.
-func (c *crawler) settleAt(home *url.URL) {
-	c.book, c.layout = newAddressBook(home), newLayout()
-	c.google = nil
-	if kept, ok := c.memory.Robots[weburl.Origin(home)]; ok {
-		c.google = robots.Parse([]byte(kept.Body)).For(robots.GoogleNews()...)
+// openStart fetches the start page. If that fails, nothing else is asked for: a wall or a
+// parked domain would answer for every article too.
+func (c *crawler) openStart(ctx context.Context) (answer, error) {
+	if err := c.memory.Paused(c.started); err != nil {
+		return answer{}, c.unreadable(c.book.home, Verdict{Reason: Failed}, err)
 	}
-	// A site's root may redirect to a path without narrowing what is covered.
-	if root := (&url.URL{Path: "/"}); !clue.Under(root, c.site.URL) {
-		c.scope = c.site.URL
-		if !clue.Under(home, c.scope) {
-			c.scope = home
+	// The scheme and host that the site chose last time spare a redirect. Its path may lead elsewhere today.
+	from := movedTo(c.site.URL, c.book.home)
+	home, got, err := c.followStart(ctx, from)
+	if _, unreachable := errors.AsType[*fetch.NetworkError](err); unreachable && *from != *c.site.URL && ctx.Err() == nil {
+		if direct, answered, directErr := c.followStart(ctx, c.site.URL); directErr == nil {
+			home, got, err, c.trouble.halt = direct, answered, nil, nil
 		}
 	}
-}
-
-// openStart fetches the start page. If that fails, nothing else is asked for: a wall or a
-// parked domain would answer for every article, and they would all be dropped.
-func (c *crawler) openStart(ctx context.Context) (answer, error) {
-	if pause := c.memory.PausedUntil.Sub(c.started); pause > 0 && pause <= day {
-		return answer{}, c.unreadable(c.book.home, Verdict{Reason: Failed}, &PausedError{Until: c.memory.PausedUntil})
-	}
-	from := c.book.home
-	if c.exploreIsDue() {
-		from = c.site.URL
-	}
-	if _, err := c.session.Robots(ctx, from); err == nil {
-		c.keepRobots()
-		c.memory.adoptScope(c.site, c.memory.Robots[weburl.Origin(c.book.home)].Body)
-	}
-	c.deep = c.exploreIsDue()
-	c.exploring = c.deep || c.memory.Exploring
-
-	home, got, err := c.followStart(ctx, from)
 	if err != nil {
 		return answer{}, err
 	}
-	c.keepRobots()
-	c.moveHome(home)
-	c.memory.adoptScope(c.site, c.memory.Robots[weburl.Origin(home)].Body)
+	c.startAt(home)
+	if got.page != nil {
+		got.survey = c.survey(c.book.at(home), got.page)
+		if c.leadsNowhere(got.survey) {
+			return answer{}, c.unreadable(home, Verdict{Reason: NoStories}, nil)
+		}
+	}
+	c.memory.moveHome(home)
 	c.memory.PausedUntil = time.Time{}
 	if c.deep {
 		c.memory.Explored, c.memory.Exploring, c.memory.Misleading = c.started, true, nil
@@ -62,37 +45,57 @@ func (c *crawler) openStart(ctx context.Context) (answer, error) {
 	return got, nil
 }
 
-func (c *crawler) exploreIsDue() bool {
-	return c.started.Sub(c.memory.Explored).Abs() >= exploreEvery
-}
-
 // followStart follows the start URL across the scheme and www., and within the site.
 func (c *crawler) followStart(ctx context.Context, u *url.URL) (*url.URL, answer, error) {
 	for range fetch.MaxRedirects + 1 {
+		c.readRobots(ctx, u)
 		var validators fetch.Validators
 		if u.String() == c.memory.Home {
 			validators = c.validatorsFor(c.book.at(u))
 		}
 		got, err := c.ask(ctx, u, validators)
-		if refusal, ok := errors.AsType[*fetch.DisallowedError](err); ok {
-			return nil, got, c.unreadable(u, Verdict{Disallowed, robotsLine(refusal.Verdict)}, nil)
-		}
 		if err != nil {
-			if c.halts(ctx, u, err) {
-				err = c.tally.halt
-			}
-			return nil, got, c.unreadable(u, Verdict{Reason: Failed}, err)
+			return nil, got, c.startFailure(ctx, u, err)
 		}
 		if got.facts.Redirect == "" {
 			return u, got, c.checkStart(u, got)
 		}
 		target, err := url.Parse(got.facts.Redirect)
-		if err != nil || !weburl.SameHost(target, c.site.URL) || clue.KindOf(target) == clue.Utility {
+		if err != nil || !c.mayStartAt(target) {
 			return nil, got, c.unreadable(u, Verdict{Redirect, got.facts.Redirect}, nil)
 		}
 		u = target
 	}
 	return nil, answer{}, c.unreadable(c.site.URL, Verdict{BadRedirect, "its redirects do not end"}, nil)
+}
+
+// readRobots brings an origin's robots.txt up to date, and with it the kind of run that is due.
+func (c *crawler) readRobots(ctx context.Context, u *url.URL) {
+	if _, err := c.session.Robots(ctx, u); err == nil { // the request that follows reports the error
+		c.keepRobots()
+		if origin := weburl.Origin(u); c.memory.Home == "" || origin == weburl.Origin(c.book.home) {
+			c.memory.adoptScope(c.site, c.memory.Robots[origin].Body)
+			c.startAt(c.book.home)
+		}
+	}
+	c.deep = c.deep || c.started.Sub(c.memory.Explored).Abs() >= exploreEvery
+	c.exploring = c.deep || c.memory.Exploring
+}
+
+func (c *crawler) startFailure(ctx context.Context, u *url.URL, err error) error {
+	if refusal, ok := errors.AsType[*fetch.DisallowedError](err); ok {
+		return c.unreadable(u, Verdict{Disallowed, robotsLine(refusal.Verdict)}, nil)
+	}
+	if c.halts(ctx, c.book.at(u), err) {
+		err = c.trouble.halt
+	}
+	return c.unreadable(u, Verdict{Reason: Failed}, err)
+}
+
+// mayStartAt refuses another site, a login, and a page above the start URL, which would cover more than was asked for.
+func (c *crawler) mayStartAt(target *url.URL) bool {
+	widens := clue.Under(c.site.URL, target) && !clue.Under(target, c.site.URL)
+	return weburl.SameHost(target, c.site.URL) && clue.KindOf(target) != clue.Utility && !widens
 }
 
 func (c *crawler) checkStart(u *url.URL, got answer) error {
@@ -103,59 +106,26 @@ func (c *crawler) checkStart(u *url.URL, got answer) error {
 	return c.unreadable(u, Verdict{got.facts.Fault, got.facts.FaultDetail}, nil)
 }
 
-// moveHome records where the start URL led. What is remembered follows the site to its new scheme or host.
-func (c *crawler) moveHome(home *url.URL) {
-	if c.memory.Home != home.String() {
-		delete(c.memory.Lists, c.memory.Home)
-	}
-	c.memory.Home = home.String()
-	c.settleAt(home)
-	rehome(c.memory.Pages, home)
-	rehome(c.memory.Lists, home)
-	if c.memory.Lists[c.memory.Home] == nil {
-		c.memory.Lists[c.memory.Home] = &List{Kind: StartPage}
-	}
-}
-
-func rehome[T any](byURL map[string]*T, home *url.URL) {
-	origin := weburl.Origin(home) + "/"
-	for key, value := range byURL {
-		if strings.HasPrefix(key, origin) {
-			continue
-		}
-		if u, err := url.Parse(key); err == nil && weburl.SameHost(u, home) {
-			delete(byURL, key)
-			byURL[weburl.Origin(home)+u.RequestURI()] = value
-		}
-	}
+func (c *crawler) leadsNowhere(s *survey) bool {
+	leads := func(way link) bool { return way.kind != clue.Utility && way.kind != clue.Asset }
+	return len(s.groups()) == 0 && len(s.feeds) == 0 && len(c.site.Sections) == 0 && !slices.ContainsFunc(s.ways, leads)
 }
 
 // readStart reads the feeds and then the start page, and queues the site's lists.
-func (c *crawler) readStart(ctx context.Context, got answer) error {
+func (c *crawler) readStart(ctx context.Context, got answer) {
 	home := c.book.at(c.book.home)
 	home.tried = true
-	list := c.memory.Lists[home.key]
-	list.Validators = fetch.Validators{}
+	c.memory.Lists[home.key].Validators = fetch.Validators{}
 	if got.page != nil {
-		s := c.survey(home, got.page)
-		if c.leadsNowhere(s) {
-			return c.unreadable(home.url, Verdict{Reason: NoStories}, nil)
-		}
 		c.profile.Start = namingOf(got.page)
-		c.declareFeeds(s.feeds)
+		c.declareFeeds(got.survey.feeds)
 	}
 	c.resume()
 	c.addConfiguredSections()
 	c.readFeeds(ctx)
 	if got.page != nil {
-		c.readList(ctx, home, &Task{Kind: StartPage}, got)
+		c.readList(ctx, home, &Task{Kind: StartPage}, c.promoteStories(ctx, home, got))
 	}
-	return nil
-}
-
-func (c *crawler) leadsNowhere(s survey) bool {
-	leads := func(way link) bool { return way.kind != clue.Utility && way.kind != clue.Asset }
-	return len(s.groups()) == 0 && len(s.feeds) == 0 && len(c.site.Sections) == 0 && !slices.ContainsFunc(s.ways, leads)
 }
 
 // addConfiguredSections queues the lists that the settings name.

@@ -3,84 +3,95 @@ package crawl
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/newsmap/newsmap/crawl/fetch"
-	"github.com/newsmap/newsmap/extract"
-	"github.com/newsmap/newsmap/sitemap"
 )
-
-// maxWalls is how many challenges or refusals in a row show that the site has shut us out.
-const maxWalls = 8
 
 // visitStory brings what is known of a story up to date, and learns from its links.
 func (c *crawler) visitStory(ctx context.Context, a *address) {
+	if c.failedBefore(a) {
+		return
+	}
 	wasTried := a.tried
 	landed, got := c.follow(ctx, a, false)
-	if c.memory.Pending[a.key] != nil && c.memory.Pending[a.key].Kind == "" {
+	if task := c.memory.Pending[a.key]; task != nil && task.Kind == "" {
 		delete(c.memory.Pending, a.key)
 	}
+	record := c.memory.Pages[landed.key]
 	switch {
-	case landed.failure != nil && !a.guessed && c.memory.Pending[a.key] == nil && c.wantsAnother(landed):
-		c.memory.Pending[a.key] = &Task{FeedDate: a.feedDate}
-	case a.linkedAs != nil && a.tried && !wasTried && landed.failure == nil && (landed != a || !got.facts.Article):
-		link := a.linkedAs
-		a.linkedAs = nil
-		delete(c.memory.Shortcuts, linkForm(link.url))
-		c.visitStory(ctx, link)
-	case got.page == nil:
-	case got.facts.Article:
-		if landed != a {
-			c.learnShortcut(a, landed)
+	case landed.failure != nil:
+		// A watched page comes due by itself.
+		if !a.guessed && c.memory.Pending[a.key] == nil && (record == nil || record.Presumed) {
+			c.memory.Pending[a.key] = &Task{FeedDate: a.feedDate}
 		}
+	case a.linkedAs != nil && a.tried && !wasTried && (landed != a || !got.facts.Article):
+		c.dropShortcut(ctx, a)
+	case got.facts.Article:
+		c.learnShortcut(a, landed)
 		c.learnFromArticle(landed, got.page)
-	default:
+	case got.page != nil:
 		c.holdIfList(landed, got)
+	}
+	// On a first visit, most such links lead to pages that never were stories.
+	amiss := record == nil || record.Fault != "" || landed != a || record.Article || !c.firstVisit
+	if a.story && amiss && landed.held == nil && (record == nil || !record.datedArticle()) {
+		c.await(a, awaitedStory)
 	}
 	c.checkpoint()
 }
 
-// wantsAnother reports whether a failed story needs a task to be tried again. Watched ones come due by themselves.
-func (c *crawler) wantsAnother(a *address) bool {
-	record := c.memory.Pages[a.key]
-	return record == nil || record.Presumed
+// await has a link that led to nothing looked at again: links are often out before their pages are in order.
+func (c *crawler) await(a *address, as awaited) {
+	if record := c.memory.Pages[a.key]; record != nil && a.tried && !a.guessed && record.Fault != OverLimit && record.Fault != NotArticle {
+		record.Awaited = as
+	}
 }
 
 // follow fetches a page unless its record will do, and likewise what it
 // redirects to or calls canonical. It returns where that ends, and the answer from there if there was one.
 func (c *crawler) follow(ctx context.Context, a *address, asList bool) (*address, answer) {
-	var chain []*address
-	for again := false; ; {
-		var got answer
-		if again || !a.tried && (asList || c.memory.Lists[a.key] == nil && c.due(c.memory.Pages[a.key])) {
-			got = c.load(ctx, a)
-		}
+	chain, got := []*address{a}, c.loadIfDue(ctx, a, asList)
+	// A page may redirect back to itself once, having set a cookie.
+	for cameBack := false; a.failure == nil; {
 		next := c.onward(a)
-		if next == nil || a.failure != nil {
-			return a, got
+		if next == nil {
+			break
 		}
-		chain = append(chain, a)
-		if again = slices.Contains(chain, next); again && c.closesCanonicalLoop(a, next) {
+		again := slices.Contains(chain, next)
+		if again && c.closesCanonicalLoop(a, next) {
 			return next, answer{}
 		}
-		// A page may redirect to itself once, having set a cookie.
-		if len(chain) > fetch.MaxRedirects || again && timesIn(chain, next) > 1 {
+		if len(chain) > fetch.MaxRedirects || again && cameBack && next == chain[0] {
 			c.remember(chain[0], answer{facts: Facts{Fault: BadRedirect, FaultDetail: "its redirects do not end"}})
 			return chain[0], answer{}
 		}
-		if next.feedDate.IsZero() {
-			next.feedDate = a.feedDate
+		next.takeHintsFrom(a)
+		if chain, a = append(chain, next), next; again {
+			got, cameBack = c.load(ctx, a), true
+		} else {
+			got = c.loadIfDue(ctx, a, asList)
 		}
-		next.foundOn = cmp.Or(next.foundOn, a.foundOn)
-		next.guessed = next.guessed || a.guessed && !next.queued
-		defer c.inheritDate(a, next)
-		a = next
 	}
+	for _, earlier := range chain[:len(chain)-1] {
+		c.inheritDate(earlier, a)
+	}
+	return a, got
 }
 
-func timesIn(chain []*address, a *address) int {
-	return len(chain) - len(slices.DeleteFunc(slices.Clone(chain), func(other *address) bool { return other == a }))
+func (a *address) takeHintsFrom(link *address) {
+	if a.feedDate.IsZero() {
+		a.feedDate = link.feedDate
+	}
+	a.foundOn = cmp.Or(a.foundOn, link.foundOn)
+	a.guessed = a.guessed || link.guessed && !a.queued
+}
+
+func (c *crawler) loadIfDue(ctx context.Context, a *address, asList bool) answer {
+	if a.tried || !asList && (c.isList(a) || !c.due(c.memory.Pages[a.key])) {
+		return answer{}
+	}
+	return c.load(ctx, a)
 }
 
 // onward is the page of the site that is to be judged in a's place, if any.
@@ -115,14 +126,6 @@ func (c *crawler) closesCanonicalLoop(last, page *address) bool {
 	return true
 }
 
-// inheritDate keeps an article's first date when it moves to a new address.
-func (c *crawler) inheritDate(from, to *address) {
-	was, is := c.memory.Pages[from.key], c.memory.Pages[to.key]
-	if was != nil && is != nil && was.Listed && is.datedArticle() && was.Title == is.Title {
-		is.Published = c.earlier(was.Published, is.Published)
-	}
-}
-
 // load fetches one hop and records what it showed.
 func (c *crawler) load(ctx context.Context, a *address) answer {
 	if verdict := c.judgeExclusion(a.url); !verdict.Listed() {
@@ -130,22 +133,24 @@ func (c *crawler) load(ctx context.Context, a *address) answer {
 		delete(c.memory.Pending, a.key)
 		return answer{}
 	}
-	if c.tally.halt != nil {
-		a.failure, a.note = c.tally.halt, Verdict{Unvisited, c.tally.halt.Error()}
+	if c.trouble.halt != nil {
+		a.failure, a.note = c.trouble.halt, Verdict{Unvisited, c.trouble.halt.Error()}
 		return answer{}
 	}
 	a.tried = true
 	got, err := c.ask(ctx, a.url, c.validatorsFor(a))
 	if err == nil {
-		err = c.wall(a, got.facts)
+		err = cmp.Or(c.weighRefusal(a, got.facts), c.weighTwin(a, &got))
 	}
 	if err != nil {
 		c.fail(ctx, a, err)
 		return answer{}
 	}
-	delete(c.memory.Failing, a.key)
-	if task := c.memory.Pending[a.key]; c.memory.Lists[a.key] != nil || task != nil && task.Page > 1 {
+	if task := c.memory.Pending[a.key]; c.isList(a) || task != nil && task.Page > 1 {
 		got.facts.Article = false
+	}
+	if !c.isList(a) || got.facts.Fault == "" && got.facts.Redirect == "" {
+		delete(c.memory.Failing, a.key)
 	}
 	c.remember(a, got)
 	return got
@@ -153,7 +158,7 @@ func (c *crawler) load(ctx context.Context, a *address) answer {
 
 func (c *crawler) validatorsFor(a *address) fetch.Validators {
 	if list := c.memory.Lists[a.key]; list != nil {
-		if c.deep && list.Deep {
+		if c.deep && (list.Paged || list.Kind == StartPage) {
 			return fetch.Validators{}
 		}
 		return list.Validators
@@ -163,85 +168,3 @@ func (c *crawler) validatorsFor(a *address) fetch.Validators {
 	}
 	return fetch.Validators{}
 }
-
-// wall returns an error for a refusal that is aimed at us rather than true of the page: a
-// challenge, or the sudden refusal of something that we rely on. What is known then stays.
-func (c *crawler) wall(a *address, facts Facts) error {
-	record := c.memory.Pages[a.key]
-	reliedOn := c.memory.Lists[a.key] != nil || record != nil && record.Listed && record.datedArticle()
-	challenged := facts.Fault == Obstructed && facts.FaultDetail == string(extract.BotChallenge)
-	if !challenged && (!reliedOn || facts.Fault != Refused && facts.Fault != Obstructed) {
-		c.tally.walls = 0
-		return nil
-	}
-	err := fmt.Errorf("%s: %w", a.key, &WallError{Detail: facts.FaultDetail, UserAgent: c.session.UserAgent()})
-	if c.tally.walls++; c.tally.walls >= maxWalls {
-		c.tally.halt = err
-	}
-	return err
-}
-
-// remember replaces a URL's record, keeping the earliest date.
-func (c *crawler) remember(a *address, got answer) {
-	now, before := c.now(), c.memory.Pages[a.key]
-	if got.unchanged {
-		if before != nil {
-			before.Checked = now
-		}
-		return
-	}
-	record := &Record{Facts: got.facts, Checked: now, Seen: c.started}
-	record.Found = now
-	if record.Article {
-		record.Validators = got.validators
-		c.completeDate(a, record)
-	} else {
-		record.Facts = Facts{Fault: record.Fault, FaultDetail: record.FaultDetail, Redirect: record.Redirect, Found: now}
-	}
-	if before != nil {
-		c.carryOver(before, record)
-	}
-	c.memory.Pages[a.key] = record
-	if record.datedArticle() && (before == nil || before.Published.IsZero()) {
-		a.isNew = true
-		c.checkHints(a, record)
-		if !c.isOld(record) && record.Canonical == "" {
-			c.tally.fresh++
-		}
-	}
-}
-
-// completeDate adds what a feed knows to a page's date, and learns the site's zone from it.
-func (c *crawler) completeDate(a *address, record *Record) {
-	date, supplied := c.withFeedDate(record.Published, a.feedDate)
-	if supplied && record.Published.HasTime {
-		c.profile.addOffset(date.Time) // worked out rather than written, so UTC counts too
-	} else {
-		c.profile.notePageOffset(date, c.now())
-	}
-	if supplied {
-		record.Published, record.DateSource = date, record.DateSource+" and the feed"
-	}
-}
-
-func (c *crawler) carryOver(before, record *Record) {
-	record.Listed = before.Listed
-	if !before.Found.IsZero() && before.Published.IsZero() == record.Published.IsZero() {
-		record.Found = before.Found
-	}
-	if before.Redate || !record.Article && !before.Listed {
-		return
-	}
-	if first := c.earlier(before.Published, record.Published); first.String() != record.Published.String() {
-		record.Published, record.DateSource, record.Found = first, before.DateSource, before.Found
-	}
-	if !record.Article {
-		record.Title = before.Title
-	}
-}
-
-func (c *crawler) dateOf(record *Record) sitemap.Date {
-	return c.listedDate(record.Published, record.Found)
-}
-
-func (c *crawler) isOld(record *Record) bool { return c.expired(c.dateOf(record).Time, c.now()) }

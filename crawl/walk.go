@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/newsmap/newsmap/crawl/internal/order"
@@ -28,12 +29,15 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 	var doubted []*address
 	blanks := 0
 	for i, a := range stories {
-		if c.tally.halt != nil || blanks >= maxBlanks || w.Turned() && !c.freshBelow(ctx, w, latestBelow[i], stories[i:]) {
+		if c.trouble.halt != nil || blanks >= maxBlanks || w.Turned() && !c.freshBelow(ctx, w, latestBelow[i], stories[i:]) {
 			w.rest = stories[i:]
 			break
 		}
+		if w.Ascends() {
+			return c.walkBackwards(ctx, stories[i:], w)
+		}
 		a = c.shortened(a)
-		e := c.settle(ctx, a)
+		e := c.findAge(ctx, a)
 		switch {
 		case e.age == unknownAge && a.onSite && a.note.Reason == "":
 			blanks++
@@ -55,8 +59,18 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 	return w
 }
 
-// settle finds out how old a story is, by a request if need be.
-func (c *crawler) settle(ctx context.Context, a *address) estimate {
+// walkBackwards reads the rest of a group that runs from old to new.
+func (c *crawler) walkBackwards(ctx context.Context, rest []*address, w walked) walked {
+	rest = slices.Clone(rest)
+	slices.Reverse(rest)
+	w.Restart()
+	back := c.walk(ctx, rest, w.Walk)
+	back.newest = later(back.newest, w.newest)
+	return back
+}
+
+// findAge finds out how old a story is, by a request if need be.
+func (c *crawler) findAge(ctx context.Context, a *address) estimate {
 	if !a.onSite {
 		return estimate{}
 	}
@@ -95,7 +109,7 @@ func (c *crawler) freshBelow(ctx context.Context, w walked, latest order.Span, r
 		return false
 	}
 	// The old stories so far may all be pinned. If so, the page's last story is likely to be newer.
-	foot := c.settle(ctx, c.shortened(rest[len(rest)-1]))
+	foot := c.findAge(ctx, c.shortened(rest[len(rest)-1]))
 	return foot.age == fresh || foot.span.After(w.Last())
 }
 
@@ -104,8 +118,8 @@ func (c *crawler) presume(rest []*address) {
 	for _, a := range rest {
 		switch e := c.estimate(a); {
 		case !a.onSite:
-		case c.tally.halt != nil && e.age != old:
-			a.skip(Unvisited, c.tally.halt.Error())
+		case c.trouble.halt != nil && e.age != old:
+			a.skip(Unvisited, c.trouble.halt.Error())
 		case e.hinted() && e.age == old:
 			a.passOver(e)
 		default:

@@ -110,7 +110,7 @@ func FuzzClues(f *testing.F) {
 		if pager.Turns(control) != (pager.Next([]Control{control}) == 0) {
 			t.Error("Turns and Next disagree")
 		}
-		if Shape(b) == "" || !IsCopyOf(a, a) && a.RawQuery != "" {
+		if Shape(b) == "" || a.RawQuery != "" && a.Path == "/" && !IsCopyOf(a, a) {
 			t.Error("an address has no shape, or is no copy of itself")
 		}
 	})

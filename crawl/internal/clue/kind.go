@@ -199,7 +199,7 @@ func Under(u, parent *url.URL) bool {
 
 // IsCopyOf reports whether u holds a story's whole address and more, as its print, AMP and comment pages do.
 func IsCopyOf(u, story *url.URL) bool {
-	if story.RawQuery != "" {
+	if story.RawQuery != "" && !isStory(segments(story), nil) {
 		return strings.Contains("&"+u.RawQuery+"&", "&"+story.RawQuery+"&")
 	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(story.Path, "/"), path.Ext(story.Path))

@@ -64,10 +64,10 @@ func (p Pager) score(control Control) (score, step int) {
 	switch {
 	case link.Role == extract.NextPage && (pageLike || namesPage(u) || within && u.RawQuery != "" || link.Text == ""):
 		return declared, step
+	case isOnward(link.Text) && (pageLike || control.Below && within && u.RawQuery != ""):
+		return worded, step
 	case KindOf(u) == Archive && !paged:
 		return none, step
-	case isOnward(link.Text) && pageLike:
-		return worded, step
 	case isNumber(link.Text) && pageLike:
 		return p.scoreNumber(link.Text, step, numbered)
 	case pageLike && hasArrow(link.Text), numbered && (paged || namesPage(u)):

@@ -3,39 +3,29 @@ package clue
 import (
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
-// SessionParams finds the parameters that put a token on nearly all of a page's links, wherever they lead.
+// SessionParams finds the parameters that put one and the same token on nearly all of a page's links, wherever they lead.
 func SessionParams(links []*url.URL) []string {
-	const leastPlaces, leastLength = 5, 8
-	counts, places := map[string]int{}, map[string]map[string]bool{}
+	const leastLinks, leastLength = 5, 8
+	counts := map[string]int{}
 	for _, u := range links {
-		for key, values := range u.Query() {
-			if len(values[0]) < leastLength || !strings.ContainsAny(values[0], "0123456789") {
-				continue
+		for pair := range strings.SplitSeq(u.RawQuery, "&") {
+			if _, value, _ := strings.Cut(pair, "="); len(value) >= leastLength && strings.ContainsFunc(value, unicode.IsDigit) {
+				counts[pair]++
 			}
-			if counts[key]++; places[key] == nil {
-				places[key] = map[string]bool{}
-			}
-			places[key][WithoutParams(u, []string{key}).RequestURI()] = true
 		}
 	}
 	var params []string
-	for key, count := range counts {
-		if 5*count >= 4*len(links) && len(places[key]) >= leastPlaces && 2*len(places[key]) >= distinct(links) {
+	for pair, count := range counts {
+		if key, _, _ := strings.Cut(pair, "="); count >= leastLinks && 5*count >= 4*len(links) {
 			params = append(params, key)
 		}
 	}
 	return params
-}
-
-func distinct(links []*url.URL) int {
-	seen := map[string]bool{}
-	for _, u := range links {
-		seen[u.RequestURI()] = true
-	}
-	return len(seen)
 }
 
 // WithoutParams returns a copy of u that lacks some parameters, and has the rest as they were.
@@ -46,4 +36,33 @@ func WithoutParams(u *url.URL, keys []string) *url.URL {
 		return slices.Contains(keys, key)
 	}), "&")
 	return &short
+}
+
+// Name is a list's address without the folders that look like a visitor's token. The last one always stays.
+func Name(u *url.URL) (name string, hasToken bool) {
+	const leastLength = 10
+	parts := segments(u)
+	last := max(len(parts)-1, 0)
+	folders := slices.DeleteFunc(slices.Clone(parts[:last]), func(part string) bool {
+		return len(part) >= leastLength && strings.ContainsFunc(part, unicode.IsDigit) && !strings.ContainsFunc(part, isSeparator)
+	})
+	return strings.Join(append(folders, parts[last:]...), "/") + "?" + u.RawQuery, len(folders) < last
+}
+
+// UsualPages are the addresses that a list's nth page most often has.
+func UsualPages(first *url.URL, n int) []*url.URL {
+	inPath, inQuery := first.JoinPath("page", strconv.Itoa(n)+"/"), *first
+	inQuery.RawQuery = strings.TrimPrefix(first.RawQuery+"&page="+strconv.Itoa(n), "&")
+	return []*url.URL{inPath, &inQuery}
+}
+
+// Folder is the address of the folder that holds a page, or nil if that is the root or a number.
+func Folder(u *url.URL) *url.URL {
+	parent := strings.TrimSuffix(u.Path, "/")
+	parent = parent[:strings.LastIndexByte(parent, '/')+1]
+	folder := &url.URL{Scheme: u.Scheme, Host: u.Host, Path: parent}
+	if parts := segments(folder); len(parts) == 0 || slices.ContainsFunc(parts, isNumber) {
+		return nil
+	}
+	return folder
 }

@@ -40,7 +40,7 @@ var (
 
 	// utilityWords name single pages that hold no news.
 	utilityWords = words(`about about-us contact contact-us contacts privacy privacy-policy terms terms-of-use terms-of-service terms-and-conditions
-		cookies cookie-policy legal disclaimer imprint accessibility advertise advertising subscribe subscription subscriptions donate faq help print share
+		cookies cookie-policy disclaimer imprint accessibility advertise advertising subscribe subscription subscriptions donate faq help print share
 		impressum datenschutz datenschutzerklaerung agb kontakt ueber-uns uber-uns mediadaten abo abonnement mentions-legales cgu cgv a-propos qui-sommes-nous
 		contacto contato contatti aviso-legal privacidad privacidade quienes-somos chi-siamo over-ons colofon om-oss o-nas kontakty inzerce predplatne regulamin kunye iletisim`)
 

@@ -17,6 +17,8 @@ func (s Span) After(other Span) bool { return s.From.After(other.To.Add(slack)) 
 type Habits struct {
 	// Ordered is set once a list has run from new to old for a good while.
 	Ordered bool
+	// Disordered is set once a list has gone back to newer stories below its top.
+	Disordered bool
 	// Pinned is the most old stories seen above a list's first fresh one.
 	Pinned int
 }
@@ -39,6 +41,8 @@ type Walk struct {
 	run        int // stories in the present descent
 	olds       int // old stories at its end
 	stories    int
+	returns    int // times that fresh stories have come after older ones
+	rising     int // stories in the present ascent
 	sawFresh   bool
 	jumped     bool // the old stories began far below the list's pace, as a promotion would
 	disordered bool
@@ -59,8 +63,16 @@ func Resume(habits *Habits, reached time.Time) *Walk {
 // Add takes in the next story.
 func (w *Walk) Add(story Span, old bool) {
 	if w.run == 0 || story.After(w.last) {
-		w.disordered = w.disordered || w.sawFresh && w.olds == 0
+		// One old story among fresh ones is a promotion. Anything more is another order.
+		if w.sawFresh && !old {
+			w.returns++
+		}
+		w.disordered = w.disordered || w.sawFresh && w.olds == 0 || w.returns > 1
+		w.habits.Disordered = w.habits.Disordered || w.disordered && w.stories >= trustedRun
+		w.rising++
 		w.run, w.olds, w.runStart, w.jumped = 0, 0, story.To, w.sawFresh && old
+	} else if w.last.After(story) {
+		w.rising = 0
 	}
 	switch {
 	case !old:
@@ -92,6 +104,8 @@ func (w *Walk) Turned() bool {
 	case w.jumped:
 		// After a long fresh run, such stories are a box of their own rather than the list's end.
 		return w.olds >= oldsAfterJump && w.run-w.olds < provenRun
+	case w.habits.Disordered:
+		return w.olds >= oldsAfterJump && w.run >= provenRun
 	case w.habits.Ordered && !w.disordered:
 		return w.olds >= oldsAtPace && w.run >= trustedRun
 	}
@@ -100,9 +114,18 @@ func (w *Walk) Turned() bool {
 
 // GoesOn reports, at the foot of a page, whether the next one may hold fresh stories.
 func (w *Walk) GoesOn() bool {
-	endsOld := w.olds > 0 && !w.jumped && !w.disordered && w.run >= provenRun
+	endsOld := w.olds > 0 && !w.jumped && !w.disordered && !w.habits.Disordered && w.run >= provenRun
 	return w.sawFresh && !endsOld && !w.Turned()
 }
+
+// Ascends reports whether the list runs from old to new: too many stories have risen for them to be pinned.
+func (w *Walk) Ascends() bool {
+	const mostPinned = 7
+	return w.rising > mostPinned && !w.sawFresh
+}
+
+// Restart forgets the stories so far, to walk the rest from the other end.
+func (w *Walk) Restart() { *w = Walk{habits: &Habits{}, sample: w.sample} }
 
 // MayBePinned reports whether the stories so far could all be old ones pinned above the list.
 func (w *Walk) MayBePinned() bool { return !w.sample && !w.sawFresh && w.run == w.stories }
