@@ -149,7 +149,7 @@ func (c *crawler) promoteStories(ctx context.Context, a *address, got answer) *s
 	}
 	probe := s.unsure[0]
 	shape := clue.Shape(probe.url)
-	if probe.tried || c.layout.sectionShapes[shape] || c.layout.noStoryShapes[shape] || !c.inScope(probe) {
+	if probe.tried || !c.inScope(probe) || s.hasRiver() && (c.layout.sectionShapes[shape] || c.layout.noStoryShapes[shape]) {
 		return s
 	}
 	landed, probed := c.follow(ctx, probe, false)

@@ -81,7 +81,7 @@ func (a *app) printSiteProblems(outcome job.Outcome, named bool) {
 func toSiteJSON(outcome job.Outcome) siteJSON {
 	name, language, zone := inferred(outcome)
 	site := siteJSON{
-		ID: outcome.Site.ID, URL: outcome.Site.URL.String(), Status: outcome.Status,
+		ID: outcome.Site.ID, URL: outcome.Site.Secrets.Redact(outcome.Site.URL.String()), Status: outcome.Status,
 		Warnings: append([]string{}, outcome.Warnings...), Files: append([]string{}, outcome.Files...), Changed: outcome.Changed,
 		Listed: outcome.Listed, Requests: outcome.Requests, Skipped: map[crawl.Reason]int{},
 		Seconds:     outcome.Elapsed.Round(time.Millisecond).Seconds(),

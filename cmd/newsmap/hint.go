@@ -46,6 +46,8 @@ func hint(err error) string {
 		return "the next run carries on; to do more at once, raise --max-requests"
 	case errors.Is(err, crawl.ErrTimeUp):
 		return "the next run carries on; to do more at once, raise --max-time"
+	case errors.Is(err, job.ErrPreviewOfLiveFile):
+		return "give the preview its own file with --out"
 	case errors.Is(err, job.ErrIndexOnStdout):
 		return "give --out a file name"
 	}

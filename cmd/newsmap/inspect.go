@@ -42,7 +42,7 @@ causes no request.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return i.run(command.Context(), args) },
 	}
-	i.settings = config.AddFlags(command.Flags(), "publication", "header", "state", "language", "timezone", "include", "exclude",
+	i.settings = config.AddFlags(command.Flags(), "out", "publication", "header", "state", "language", "timezone", "include", "exclude",
 		"date-selector", "title-selector", "exclude-selector", "delay", "contact", "window")
 	command.Flags().StringVar(&i.address, "url", "", "the address that a saved page came from")
 	return command
@@ -86,6 +86,9 @@ func (i *inspector) inspect(ctx context.Context, arg string) (*crawl.Inspection,
 	site, u, err := i.siteOf(arg)
 	if err != nil {
 		return nil, err
+	}
+	if !site.FromFile {
+		site.URL = &url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/"}
 	}
 	memory, _ := job.Remembered(site)
 	inspection, err := crawl.Inspect(ctx, i.fetcher, job.CrawlSite(site), memory, u, i.clock.now)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/newsmap/newsmap/cmd/internal/notify"
 	"github.com/newsmap/newsmap/crawl"
 	"github.com/newsmap/newsmap/crawl/fetch"
 )
@@ -32,9 +31,7 @@ type Health struct {
 	LastRun     time.Time `json:"last_run,omitzero"`
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	Listed      int       `json:"listed,omitempty"`
-	// Announced is the condition that the notify address was last told of.
-	Announced Condition `json:"announced,omitempty"`
-	Pace      Pace      `json:"pace,omitzero"`
+	Pace        Pace      `json:"pace,omitzero"`
 }
 
 // Pace is how often a site publishes.
@@ -82,7 +79,7 @@ func (p *Pace) isSilent(now time.Time) bool {
 	return p.Articles >= enoughArticles && now.Sub(p.Newest) > limit
 }
 
-// updateHealth records how the run went, and announces a change.
+// updateHealth records how the run went.
 func (j *run) updateHealth(ctx context.Context) {
 	health, outcome, now := &j.state.Health, &j.outcome, j.Now().UTC().Truncate(time.Second)
 	defer func() { outcome.Health = *health }()
@@ -107,7 +104,6 @@ func (j *run) updateHealth(ctx context.Context) {
 	default:
 		health.LastSuccess = now
 	}
-	j.announce(ctx, health)
 }
 
 func listedDates(result *crawl.Result) []time.Time {
@@ -132,25 +128,4 @@ func shutsUsOut(outcome *Outcome) bool {
 	err := outcome.Crawl.Incomplete
 	_, somePages := errors.AsType[*crawl.FailedPagesError](err)
 	return err != nil && !somePages && !errors.Is(err, fetch.ErrBudget) && !errors.Is(err, crawl.ErrTimeUp)
-}
-
-// announce posts a change of condition. If that fails, the next run posts it.
-func (j *run) announce(ctx context.Context, health *Health) {
-	if j.site.Notify == "" || health.Condition == health.Announced || health.Condition == Healthy && health.Announced == "" {
-		return
-	}
-	alert := notify.Alert{ID: j.site.ID, URL: j.site.URL.String(), Condition: string(health.Condition)}
-	switch health.Condition {
-	case Healthy:
-		alert.Text = fmt.Sprintf("is healthy again, with %d articles listed", health.Listed)
-	case Failing:
-		alert.Text = "is failing: " + health.Problem
-	case Silent:
-		alert.Text = "has gone silent: " + health.Problem
-	}
-	if err := notify.Post(ctx, j.site.Notify, alert); err != nil {
-		j.outcome.warn(err.Error())
-		return
-	}
-	health.Announced = health.Condition
 }

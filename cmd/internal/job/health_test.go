@@ -65,6 +65,13 @@ func TestEachChangeOfConditionIsAnnouncedOnce(t *testing.T) {
 	expect(OK)
 	d.Publish(d.now)
 	expect(OK, Healthy)
+
+	state := readFile(t, storeFor(d.site).statePath())
+	writeFile(t, storeFor(d.site).statePath(), `{"format":2}`)
+	expect(Failed, Failing)
+	expect(Failed)
+	writeFile(t, storeFor(d.site).statePath(), state)
+	expect(OK, Healthy)
 }
 
 func TestAWeekendIsNoSilence(t *testing.T) {

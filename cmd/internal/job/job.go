@@ -25,6 +25,9 @@ const MaxParallel = 128
 // ErrRunning means that another process is at work on the same site and output.
 var ErrRunning = errors.New("another run of this site is still going")
 
+// ErrPreviewOfLiveFile keeps a preview's old articles out of the sitemap that a scheduled job maintains.
+var ErrPreviewOfLiveFile = errors.New("a preview would replace the site's live sitemap")
+
 // Runner runs sites. It is safe for concurrent use.
 type Runner struct {
 	Fetcher *fetch.Fetcher
@@ -63,57 +66,62 @@ func (r *Runner) RunAll(ctx context.Context, sites []config.Site, done func(inde
 func (r *Runner) Run(ctx context.Context, site config.Site) Outcome {
 	began := time.Now()
 	j := &run{Runner: r, site: site, outcome: Outcome{Site: site, Status: OK}}
-	j.guarded(ctx)
+	if IsPreview(site) {
+		j.preview(ctx)
+	} else {
+		j.withState(ctx)
+	}
 	j.outcome.Elapsed = time.Since(began)
 	return j.outcome
-}
-
-// guarded keeps a fault of ours on one site's pages from ending the runs of all the others.
-func (j *run) guarded(ctx context.Context) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			j.outcome.report(Failed, fmt.Errorf("internal error, please report it: %v", fault))
-		}
-	}()
-	if IsPreview(j.site) {
-		j.outcome.warn(fmt.Sprintf("this is a preview of %v; Google takes only the last 48 hours", j.site.Window))
-		j.state.Crawl = &crawl.Memory{}
-		j.refresh(ctx)
-		return
-	}
-	j.withState(ctx)
 }
 
 // IsPreview reports whether a site's window is wider than Google's.
 func IsPreview(site config.Site) bool { return site.Window > sitemap.Window }
 
+func (j *run) preview(ctx context.Context) {
+	if _, health := Remembered(j.site); j.site.FromFile && !health.LastSuccess.IsZero() && j.site.Out != config.Stdout && !j.Force {
+		j.outcome.report(Failed, ErrPreviewOfLiveFile)
+		return
+	}
+	j.outcome.warn(fmt.Sprintf("this is a preview of %v; Google takes only the last 48 hours", j.site.Window))
+	j.state.Crawl = &crawl.Memory{}
+	j.refresh(ctx)
+}
+
 func (j *run) withState(ctx context.Context) {
 	j.store = storeFor(j.site)
 	unlock, err := j.store.lock()
-	if errors.Is(err, ErrRunning) {
+	switch {
+	case errors.Is(err, ErrRunning):
 		j.outcome.report(Incomplete, err)
 		return
-	}
-	if err == nil {
-		defer unlock()
-		err = j.loadState()
-	}
-	if err != nil {
+	case err != nil:
 		j.outcome.report(Failed, err)
 		return
 	}
-	if !j.state.Health.LastRun.Truncate(day).Equal(j.Now().Truncate(day)) && j.state.Format != 0 {
-		j.store.sweep()
+	defer unlock()
+	defer j.announce(ctx)
+	if err := j.loadState(); err != nil {
+		j.outcome.report(Failed, err)
+		j.updateHealth(ctx)
+		return
 	}
 	j.refresh(ctx)
 	j.updateHealth(ctx)
 	if err := j.store.save(&j.state); err != nil {
 		j.outcome.report(Incomplete, err)
+		j.outcome.Health.Condition, j.outcome.Health.Problem = Failing, j.outcome.Err.Error()
 	}
 }
 
 // refresh crawls the site and delivers its sitemap.
 func (j *run) refresh(ctx context.Context) {
+	// A fault of ours on one site's pages must not end the runs of all the others.
+	defer func() {
+		if fault := recover(); fault != nil {
+			j.outcome.report(Failed, fmt.Errorf("internal error, please report it: %v", fault))
+		}
+	}()
 	output, err := j.prepareOutput(ctx)
 	if err != nil {
 		j.outcome.report(Failed, err)

@@ -131,9 +131,15 @@ func (s *source) opener(ctx context.Context) func(part string) ([]byte, fetch.Va
 		if part != "" {
 			request.URL, request.Validators = s.url.ResolveReference(&url.URL{Path: part}), fetch.Validators{}
 		}
+		if err := s.state.Crawl.Paused(s.Now()); err != nil {
+			return nil, fetch.Validators{}, err
+		}
 		before := session.Requests()
 		response, err := session.Follow(ctx, request)
 		s.outcome.Requests += session.Requests() - before
+		if s.state.Crawl.Robots != nil {
+			maps.Copy(s.state.Crawl.Robots, session.RobotsCopies())
+		}
 		switch {
 		case err != nil:
 			return nil, fetch.Validators{}, err

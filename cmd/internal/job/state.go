@@ -10,12 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/newsmap/newsmap/cmd/internal/config"
 	"github.com/newsmap/newsmap/cmd/internal/publish"
 	"github.com/newsmap/newsmap/crawl"
+	"github.com/newsmap/newsmap/crawl/fetch"
 	"github.com/newsmap/newsmap/sitemap"
 	"github.com/newsmap/newsmap/sitemap/atomicfile"
 )
@@ -69,6 +71,7 @@ func digest(text string) string {
 
 func (s *store) statePath() string  { return s.stem + ".json" }
 func (s *store) sourcePath() string { return s.stem + ".source" }
+func (s *store) alertPath() string  { return s.stem + ".alert" }
 
 // lock keeps other runs out until unlock is called or the process ends.
 func (s *store) lock() (unlock func(), err error) {
@@ -130,6 +133,7 @@ func (j *run) loadState() error {
 	j.state, err = j.store.load()
 	switch {
 	case err == nil && j.state.Crawl != nil:
+		j.takeUpState()
 		return nil
 	case err == nil:
 	case errors.Is(err, errDamaged):
@@ -141,6 +145,28 @@ func (j *run) loadState() error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
+	j.seedState()
+	return nil
+}
+
+func (j *run) takeUpState() {
+	now, lastRun := j.Now(), j.state.Health.LastRun
+	if !lastRun.Truncate(day).Equal(now.Truncate(day)) {
+		j.store.sweep()
+	}
+	if lastRun.Sub(now) > time.Hour {
+		j.outcome.warn("the clock is behind the last run, which was at " + lastRun.Format(time.RFC3339))
+	}
+	// Each run asks whether robots.txt has changed, however young the copy.
+	for origin, kept := range j.state.Crawl.Robots {
+		if stale := now.Add(-fetch.RobotsFresh); kept.Fetched.After(stale) {
+			kept.Fetched = stale
+			j.state.Crawl.Robots[origin] = kept
+		}
+	}
+}
+
+func (j *run) seedState() {
 	j.state.Crawl = &crawl.Memory{}
 	if entries, err := sitemap.Load(j.site.Out); err == nil {
 		site := CrawlSite(j.site)
@@ -148,9 +174,10 @@ func (j *run) loadState() error {
 			site.KeepExpired = 0 // the plain URLs are the site's own
 		}
 		j.state.Crawl.Seed(site, entries, j.Now())
-		j.state.HasSitemap = j.state.Crawl.Known()
+		if j.state.HasSitemap = j.state.Crawl.Known(); !j.state.HasSitemap && len(entries) > 0 && j.site.Extend == "" {
+			j.outcome.warn(j.site.Out + " held the sitemap of another site")
+		}
 	}
-	return nil
 }
 
 // Remembered returns what a site's runs have stored, without taking its lock or changing anything.

@@ -148,3 +148,24 @@ func TestAnIndexDoesNotGoToStandardOutput(t *testing.T) {
 		t.Errorf("got %v and %d bytes", err, printed.Len())
 	}
 }
+
+func TestAChangedRobotsFileHoldsFromTheNextRun(t *testing.T) {
+	d := newDesk(t, crawltest.Options{Fresh: 5})
+	d.run(OK)
+	d.SetRobots("User-agent: newsmap\nDisallow: /\n")
+	if d.run(Incomplete); d.Requests() != 1 {
+		t.Errorf("%d requests to a site that forbids them", d.Requests())
+	}
+	d.wantExact()
+}
+
+func TestAPreviewSparesAScheduledSitemap(t *testing.T) {
+	d := newDesk(t, crawltest.Options{Fresh: 5})
+	d.site.FromFile = true
+	d.run(OK)
+	d.site.Window = 5 * day
+	if err := d.run(Failed).Err; !errors.Is(err, ErrPreviewOfLiveFile) {
+		t.Errorf("got %v", err)
+	}
+	d.wantExact()
+}
