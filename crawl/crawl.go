@@ -51,6 +51,8 @@ type crawler struct {
 	deep, exploring bool
 	// firstVisit is a run that knows no list yet. retrying is a run's last stage. mayMove allows one change of origin.
 	firstVisit, retrying, mayMove bool
+	// shutOut reports that robots.txt closes the start page to newsmap and Google alike.
+	shutOut bool
 
 	habits     order.Habits
 	layout     layout

@@ -138,8 +138,9 @@ func (c *crawler) readList(ctx context.Context, a *address, task *Task, s *surve
 func (c *crawler) noteList(page *listPage, yielded bool) *List {
 	// Its next page may hold stories that no section shows.
 	promising := page.next != nil && slices.ContainsFunc(page.foot, func(a *address) bool { return !c.finalAddress(a).covered })
+	isSection := page.task.Kind != Sampled && (!page.newest.IsZero() || page.hasRiver() && (page.next != nil || page.task.Menu))
 	list := c.memory.Lists[page.first()]
-	if list == nil && page.task.Page <= 1 && (yielded || promising || page.task.Kind != Sampled && !page.newest.IsZero()) {
+	if list == nil && page.task.Page <= 1 && (yielded || promising || isSection) {
 		list = c.declare(page.address, page.task.Kind)
 	}
 	if list == nil {

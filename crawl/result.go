@@ -146,7 +146,12 @@ func (c *crawler) pageAt(a *address) (Page, bool) {
 		}
 		return Page{URL: a.key, Verdict: a.note}, a.note.Reason != ""
 	}
-	page := c.judge(a.url, record.Facts, c.now())
+	rules := c.rules
+	// A robots.txt that shuts out everyone is a fault of the site, such as a test server's file gone live.
+	if record.Listed && c.shutOut {
+		rules.google = nil
+	}
+	page := rules.judge(a.url, record.Facts, c.now())
 	record.Listed = record.Listed || page.Listed()
 	page.Kept = page.Reason == Old && c.keptExpired(record)
 	return page, true

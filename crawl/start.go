@@ -84,6 +84,7 @@ func (c *crawler) readRobots(ctx context.Context, u *url.URL) {
 
 func (c *crawler) startFailure(ctx context.Context, u *url.URL, err error) error {
 	if refusal, ok := errors.AsType[*fetch.DisallowedError](err); ok {
+		c.shutOut = !c.google.Check(u).Allowed
 		return c.unreadable(u, Verdict{Disallowed, robotsLine(refusal.Verdict)}, nil)
 	}
 	if c.halts(ctx, c.book.at(u), err) {

@@ -137,9 +137,7 @@ func (s *source) opener(ctx context.Context) func(part string) ([]byte, fetch.Va
 		before := session.Requests()
 		response, err := session.Follow(ctx, request)
 		s.outcome.Requests += session.Requests() - before
-		if s.state.Crawl.Robots != nil {
-			maps.Copy(s.state.Crawl.Robots, session.RobotsCopies())
-		}
+		s.keepRobots(session)
 		switch {
 		case err != nil:
 			return nil, fetch.Validators{}, err
@@ -150,6 +148,14 @@ func (s *source) opener(ctx context.Context) func(part string) ([]byte, fetch.Va
 		}
 		return response.Body, response.Validators, nil
 	}
+}
+
+// keepRobots spares the crawl asking for robots.txt a second time.
+func (s *source) keepRobots(session *fetch.Session) {
+	copies := map[string]fetch.RobotsCopy{}
+	maps.Copy(copies, s.state.Crawl.Robots)
+	maps.Copy(copies, session.RobotsCopies())
+	s.state.Crawl.Robots = copies
 }
 
 func (s *source) keep(live sourceCopy) {

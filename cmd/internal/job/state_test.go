@@ -152,7 +152,7 @@ func TestAnIndexDoesNotGoToStandardOutput(t *testing.T) {
 func TestAChangedRobotsFileHoldsFromTheNextRun(t *testing.T) {
 	d := newDesk(t, crawltest.Options{Fresh: 5})
 	d.run(OK)
-	d.SetRobots("User-agent: newsmap\nDisallow: /\n")
+	d.SetRobots("User-agent: *\nDisallow: /\n")
 	if d.run(Incomplete); d.Requests() != 1 {
 		t.Errorf("%d requests to a site that forbids them", d.Requests())
 	}
