@@ -2,9 +2,11 @@ package extract
 
 import (
 	"errors"
+	"mime"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
 
 	"github.com/newsmap/newsmap/extract/internal/dom"
@@ -25,10 +27,16 @@ func parse(body []byte, opts Options) (*dom.Document, error) {
 	return doc, nil
 }
 
-// decode turns bytes into text. Most pages are UTF-8 already, whatever they declare.
+// sniffedBytes is how much of a page is searched for its charset.
+const sniffedBytes = 1024
+
+// decode turns bytes into text.
 func decode(body []byte, contentType string) string {
-	if !utf8.Valid(body) {
-		encoding, _, _ := charset.DetermineEncoding(body, contentType)
+	if _, params, _ := mime.ParseMediaType(contentType); params["charset"] == "" {
+		// Without the tag, a page that opens with <?xml or <meta> is not taken for HTML, and its charset is missed.
+		contentType = mimetype.Detect(append([]byte("<html>"), body[:min(len(body), sniffedBytes)]...)).String()
+	}
+	if encoding, name, _ := charset.DetermineEncoding(body, contentType); name != "utf-8" || !utf8.Valid(body) {
 		body, _ = encoding.NewDecoder().Bytes(body) // it replaces bad bytes and never fails
 	}
 	return strings.TrimPrefix(string(body), "\ufeff")

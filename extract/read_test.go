@@ -24,15 +24,16 @@ func TestEncodings(t *testing.T) {
 		encoding            encoding.Encoding
 		header, meta, title string
 	}{
-		"in the header":           {charmap.Windows1250, "text/html; charset=windows-1250", "", czech},
-		"in a meta tag":           {charmap.ISO8859_2, "text/html", `<meta charset="iso-8859-2">`, czech},
-		"in an http-equiv":        {japanese.ShiftJIS, "", `<meta http-equiv="Content-Type" content="text/html; charset=Shift_JIS">`, "港の予算"},
-		"the header wins":         {charmap.Windows1250, "text/html; charset=cp1250", `<meta charset="utf-8">`, czech},
-		"UTF-8 with a BOM":        {utf.UTF8BOM, "", "", czech},
-		"UTF-8 under a false one": {utf.UTF8, "text/html; charset=iso-8859-1", "", czech},
-		"UTF-16":                  {utf.UTF16(utf.LittleEndian, utf.UseBOM), "", `<meta charset="utf-8">`, czech},
+		"in the header":          {charmap.Windows1250, "text/html; charset=windows-1250", "", czech},
+		"in a meta tag":          {charmap.ISO8859_2, "text/html", `<meta charset="iso-8859-2">`, czech},
+		"in an http-equiv":       {japanese.ShiftJIS, "", `<meta http-equiv="Content-Type" content="text/html; charset=Shift_JIS">`, "港の予算"},
+		"the header wins":        {charmap.Windows1250, "text/html; charset=cp1250", `<meta charset="utf-8">`, czech},
+		"UTF-8 with a BOM":       {utf.UTF8BOM, "", "", czech},
+		"a BOM beats the header": {utf.UTF8BOM, "text/html; charset=iso-8859-1", "", czech},
+		"undeclared UTF-8":       {utf.UTF8, "text/html", "<!--" + strings.Repeat(" ", 9000) + "-->", czech},
+		"UTF-16":                 {utf.UTF16(utf.LittleEndian, utf.UseBOM), "", `<meta charset="utf-8">`, czech},
 	} {
-		body, err := c.encoding.NewEncoder().Bytes([]byte("<html><head>" + c.meta + "</head>\r\n<h1>" + c.title + "</h1>"))
+		body, err := c.encoding.NewEncoder().Bytes([]byte(`<?xml version="1.0"?><head>` + c.meta + "</head>\r\n<h1>" + c.title + "</h1>"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -53,6 +54,9 @@ var costlyPages = map[string]func(n int) string{
 	"unclosed icons":      func(n int) string { return story + strings.Repeat("<svg>", 10*n) },
 	"stray quotes": func(n int) string {
 		return story + `<script type="application/ld+json">{"a":` + strings.Repeat(`" x`, 10*n) + "</script>"
+	},
+	"open brackets": func(n int) string {
+		return story + `<script type="application/ld+json">{"a":` + strings.Repeat("[", 5*n) + "}</script>"
 	},
 	"separators": func(n int) string { return "<title>" + strings.Repeat("a | ", 10*n) + "</title>" + story },
 	"padded headings": func(n int) string {

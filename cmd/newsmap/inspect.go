@@ -51,6 +51,7 @@ causes no request.`,
 func (i *inspector) run(ctx context.Context, args []string) error {
 	// Pages are dropped as soon as they are read, so the heap is tiny and the default collects far too often.
 	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(128 << 20) // or a huge page would leave eight times its size in garbage
 	i.fetcher = newFetcher()
 	defer i.fetcher.Close()
 	out := bufio.NewWriter(i.stdout)

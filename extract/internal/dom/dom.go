@@ -1,9 +1,8 @@
 // Package dom builds the tree of a page's readable markup, for goquery.
 //
-// Most of a news page is script, style, SVG and attributes that no rule reads.
-// html.Parse spends its time on those, refuses sloppy pages that nest deeply,
-// and lets a small page cost seconds. This parser steps over them, and does
-// constant work for each tag.
+// It has its own scanner because html.Tokenizer's pass alone takes three times
+// as long as building this tree, and its own builder because html.Parse refuses
+// sloppy pages that nest deeply and lets a small page cost seconds.
 package dom
 
 import (

@@ -4,8 +4,6 @@ package jsonld
 import (
 	"encoding/json"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
 // Node is one JSON object. Its methods accept a nil Node, which has no properties.
@@ -28,7 +26,9 @@ type Graph struct {
 	Nodes []*Node
 	// Values counts the objects and values read. Reading stops once it passes MaxValues.
 	Values int
-	byID   map[string]*Node
+
+	byID     map[string]*Node
+	repaired int // bytes
 }
 
 // MaxValues is the most objects and values that a page's JSON-LD may hold.
@@ -42,17 +42,13 @@ func (g *Graph) Add(block string) error {
 	var fault error
 	if data := []byte(block); !json.Valid(data) {
 		fault = json.Unmarshal(data, new(json.RawMessage))
-		if !strings.Contains(block, `"`) {
-			block = html.UnescapeString(block)
-		}
+		block = g.mend(block)
 	}
-	p := parser{rest: block, sloppy: fault != nil, values: g.Values}
-	p.readBlock()
-	g.Values = p.values
-	for _, n := range p.nodes {
+	known := len(g.Nodes)
+	g.read(block)
+	for _, n := range g.Nodes[known:] {
 		g.index(n)
 	}
-	g.Nodes = append(g.Nodes, p.nodes...)
 	return fault
 }
 

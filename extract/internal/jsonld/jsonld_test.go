@@ -15,13 +15,15 @@ var blocks = []struct {
 	{"array value", `[{"x":[[1],{"y":null}],"headline":["a","b"]}]`, "a", false},
 	{"typed value", `{"Headline":{"@value":"a"}}`, "a", false},
 	{"raw line break", "{\"x\":\"one\ntwo\",\"headline\":\"a\"}", "a", true},
-	{"spare commas", `{"x":1,,"headline":"a",}`, "a", true},
+	{"spare commas", `{"x":[1,],"headline":"a",}`, "a", true},
 	{"missing comma", "{\"x\":\"y\"\n\"headline\":\"a\"}", "a", true},
 	{"missing value", `{"x":{"y":},"headline":"a"}`, "a", true},
 	{"empty value", `{"x":,"headline":"a"}`, "a", true},
 	{"wrappers", "//<![CDATA[\n<!-- {\"headline\":\"a\"}; -->\n//]]>", "a", true},
 	{"comment", "{\"x\":\"y\", // it's a note: here\n\"headline\":\"a\"}", "a", true},
-	{"bare quotes", `{"headline":"He said "no", and left","x":1}`, `He said "no", and left`, true},
+	{"bare quotes", `{"headline":"He said "no" and left","x":1}`, `He said "no" and left`, true},
+	{"joined objects", `{"headline":"a"}{"x":1}`, "a", true},
+	{"past mending", `{"headline":"a","x":1,,"y":2}`, "a", true},
 	{"single quotes", `{'headline': 'It\'s on'}`, "It's on", true},
 	{"escaped as HTML", `{&quot;headline&quot;:&quot;a&quot;}`, "a", true},
 	{"cut short", `{"headline":"half a val`, "", true},
@@ -66,7 +68,7 @@ func FuzzAdd(f *testing.F) {
 
 		text = strings.ToValidUTF8(text, "")
 		block, err := json.Marshal(map[string]string{"headline": text})
-		if err != nil || len(block) > longestWanted {
+		if err != nil {
 			return
 		}
 		g = Graph{}

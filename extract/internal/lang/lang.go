@@ -1,4 +1,7 @@
 // Package lang weighs the language that a page declares against its text.
+//
+// It counts scripts and common words itself, and asks whatlanggo only when those
+// settle nothing, because that takes as long as reading all the rest of a page.
 package lang
 
 import (
