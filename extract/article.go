@@ -28,6 +28,8 @@ type clues struct {
 	address addressShape
 	// dated, byline and tagged tell whether there is a date at all, one beside the headline and one in a meta tag.
 	dated, byline, tagged bool
+	// declared tells whether that tag names publication, and is not just called "date".
+	declared bool
 }
 
 func (r *reading) cluesOf(title string, e *dateEvidence) clues {
@@ -35,6 +37,7 @@ func (r *reading) cluesOf(title string, e *dateEvidence) clues {
 	for _, s := range e.sightings {
 		k.byline = k.byline || s.byline
 		k.tagged = k.tagged || s.note == "" && s.witness == byMeta && s.weight >= plainDateWeight
+		k.declared = k.declared || s.note == "" && s.witness == byMeta && s.weight >= createdWeight
 	}
 	return k
 }
@@ -60,13 +63,17 @@ func (r *reading) article(k clues) Field[bool] {
 func (r *reading) markupSigns(k clues) []sign {
 	story, isOwn, thing := r.schema.story, r.schema.storyIsOwn, r.schema.first(thingKind)
 	// Plug-ins call every page an Article, so a product or event with the page's title overrules that.
-	isThing := thing.Node != nil && (story.Node == nil || story.kind != newsKind && textKey(tidyDeclared(thing.Text("name"))) == textKey(k.title))
+	// One with another name may be what a story reviews or reports.
+	isSubject := textKey(tidyDeclared(thing.Text("name"))) == textKey(k.title)
+	isThing := thing.Node != nil && story.kind != newsKind && (isSubject || story.Node == nil && (!k.declared || !k.byline))
+	item := r.itemKind()
 	ogType := strings.ToLower(r.meta.first("og:type"))
 	return []sign{
 		{"json-ld news article", 5, true, isOwn && story.kind == newsKind},
 		{"json-ld article", 3, true, isOwn && story.kind == articleKind},
 		{"json-ld article at another address", 1, true, !isOwn && story.Node != nil},
-		{"microdata article", 1, true, r.inArticleItem()},
+		{"microdata article", 1, true, item >= articleKind},
+		{"microdata product or event", -6, true, item == thingKind && story.Node == nil && !k.declared},
 		{"json-ld list or profile page", -7, true, r.schema.first(listKind).Node != nil && story.kind != newsKind},
 		{"json-ld product or event", -9, true, isThing},
 		{"meta og:type article", 1, true, strings.HasSuffix(ogType, "article")},
@@ -82,10 +89,13 @@ func (r *reading) templateSigns() []sign {
 		return slices.ContainsFunc(names, func(name string) bool { return hasWord(class, name) })
 	}
 	isPost := hasClass("single-post", "single-format-standard", "node-type-article", "page-node-type-article", "view-article", "post-template")
-	isList := hasClass("search-results", "error404", "path-frontpage", "path-taxonomy", "tag-template", "author-template") ||
-		hasClass("archive") && !hasClass("single")
-	isStatic := hasClass("page-template-default", "page-template") || hasClass("page") && strings.Contains(class, "page-id-")
-	isCommerce := hasClass("single-product", "single-tribe_events", "single-event", "template-product")
+	isList := hasClass("search-results", "error404", "path-frontpage", "path-taxonomy", "tag-template", "author-template",
+		"home-template", "page-taxonomy-term", "view-category", "view-featured", "view-itemlist") ||
+		!hasClass("single") && (hasClass("archive") || hasClass("blog") && hasClass("hfeed", "paged", "home"))
+	isStatic := hasClass("page-template-default", "page-template", "node-type-page", "page-node-type-page") ||
+		hasClass("page") && strings.Contains(class, "page-id-")
+	isCommerce := hasClass("single-product", "single-tribe_events", "single-event", "template-product",
+		"node-type-event", "page-node-type-event", "catalog-product-view")
 	return []sign{
 		{"body class of a post", 4, true, isPost},
 		{"body class of a list", -9, true, !isPost && isList},
@@ -99,21 +109,22 @@ func (r *reading) addressSigns(k clues) []sign {
 		// A saved page that claims the home page's address more likely has a faulty canonical link.
 		{"address of a home page", -15, false, k.address.home && r.URL != nil},
 		{"address of a list", -6, false, k.address.list},
+		{"address under a tag or an author", -2, false, k.address.filed},
 		{"address of a standing page", -8, false, k.address.standing},
 		{"address of a story", 1, false, k.address.story},
 		{"address of a section", -1, false, k.address.section},
 	}
 }
 
-// inArticleItem reports whether the headline belongs to a microdata item that is an article.
-func (r *reading) inArticleItem() bool {
+// itemKind is that of the nearest microdata article, product or event that the headline belongs to.
+func (r *reading) itemKind() schemaKind {
 	for box := r.headline; box != nil; box = box.Parent {
 		itemType := strings.ToLower(dom.Attr(box.Node, "itemtype"))
-		if schemaKindOf(itemType[strings.LastIndexByte(itemType, '/')+1:]) >= articleKind {
-			return true
+		if kind := schemaKindOf(itemType[strings.LastIndexByte(itemType, '/')+1:]); kind >= articleKind || kind == thingKind {
+			return kind
 		}
 	}
-	return false
+	return otherKind
 }
 
 func (r *reading) layoutSigns(k clues) []sign {
@@ -121,7 +132,7 @@ func (r *reading) layoutSigns(k clues) []sign {
 	c := r.content
 	hasPassage := c.passage >= minPassageWidth
 	isBrief := !hasPassage && c.opens && r.headline != nil && (c.teasers == 0 || isSentence(k.title) && k.dated && c.leading < manyTeasers)
-	isStub := !hasPassage && k.address.story && (k.byline || k.tagged) && outline.Width(k.title) >= fullHeadline
+	isStub := !hasPassage && k.address.story && (k.byline || k.declared) && outline.Width(k.title) >= fullHeadline
 	return []sign{
 		{"date beside the headline", 2, false, k.byline},
 		{"a date of its own", 1, false, k.dated},
@@ -131,6 +142,7 @@ func (r *reading) layoutSigns(k clues) []sign {
 		{"teasers and little text", -2, false, !isBrief && c.teasers > 0 && c.width < minPassageWidth},
 		{"a name above teasers", -3, false, !hasPassage && c.teasers > 1 && r.headline != nil && !isSentence(k.title)},
 		{"many teasers before any text", -3, false, c.leading >= manyTeasers},
+		{"other stories in full", -6, false, r.listsWholeStories()},
 		{"title of a standing page", -5, false, isStandingName(k.title)},
 	}
 }

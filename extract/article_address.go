@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/newsmap/newsmap/extract/internal/outline"
@@ -12,6 +13,8 @@ import (
 // addressShape is what a page's address looks like. The zero value, for no address, looks like nothing.
 type addressShape struct {
 	home, list, standing, section, story bool
+	// filed reports whether the address lies under a tag or an author, as their own pages and a few stories do.
+	filed bool
 }
 
 func shapeOf(u *url.URL) addressShape {
@@ -24,27 +27,68 @@ func shapeOf(u *url.URL) addressShape {
 		last = strings.TrimSuffix(segments[i], path.Ext(segments[i]))
 	}
 	words := len(strings.FieldsFunc(last, func(r rune) bool { return r == '-' || r == '_' || r == '+' }))
-	underList := len(segments) >= 2 && (isListSegment(segments[len(segments)-2]) || len(segments) <= 3 && isListSegment(segments[0]))
+	underList := liesUnder(segments, isListSegment)
 	_, dated := DateInURL(u)
 	isSlug := words >= 4 || outline.Width(last) >= 24
 	hasID := outline.Digits(u.Path) >= 5 || outline.Digits(u.RawQuery) >= 3 || u.Query().Has("id") ||
 		!underList && last != "" && len(last) < len("2026") && outline.Digits(last) == len(last)
-	plain := !isSlug && !hasID
+	plain := !isSlug && !hasID && !isCode(last)
+	isArchive := isArchivePath(segments) && outline.Digits(u.RawQuery) == 0
+	filed := !plain && !dated && liesUnder(segments, isTagSegment)
 	return addressShape{
 		home:     isHomeAddress(u),
-		list:     plain && (underList && (words <= 2 || len(segments) == 2) || isListSlug(last) && u.RawQuery == ""),
+		list:     isArchive || plain && (underList && (words <= 2 || len(segments) == 2) || isListSlug(last) && u.RawQuery == ""),
+		filed:    filed,
 		standing: !hasID && isStandingName(last),
 		section:  plain && words <= 2,
-		story:    !plain || dated,
+		story:    (!plain || dated) && !filed && !isArchive,
 	}
+}
+
+// liesUnder reports whether a path's last folder, or the first of a short path, is of some kind.
+func liesUnder(segments []string, isKind func(string) bool) bool {
+	return len(segments) >= 2 && (isKind(segments[len(segments)-2]) || len(segments) <= 3 && isKind(segments[0]))
+}
+
+// isCode reports whether a slug is a random id, such as "clymn8zyrp9o", rather than a word or two with a number.
+func isCode(slug string) bool {
+	const shortest = 8
+	return len(slug) >= shortest && isASCII(slug) && !strings.ContainsAny(slug, "-_+") && outline.Digits(strings.Trim(slug, "0123456789")) > 0
+}
+
+// isArchivePath reports whether a path ends in a month, a day or a page number, or is a search.
+func isArchivePath(segments []string) bool {
+	if len(segments) > 0 && segments[0] == "search" {
+		return true
+	}
+	const monthAndDay = 2
+	for i, segment := range slices.Backward(segments) {
+		small := len(segments) - 1 - i // the short numbers after this segment
+		number, err := strconv.Atoi(segment)
+		switch {
+		case err != nil:
+			return segment == "page" && small == 1
+		case len(segment) > len("31"):
+			return small > 0 && small <= monthAndDay && 1990 <= number && number <= 2060
+		}
+	}
+	return false
 }
 
 // isListSegment reports whether a path segment leads a tag, a section, an author or a page number.
 func isListSegment(segment string) bool {
+	return isTagSegment(segment) || slices.Contains([]string{
+		"category", "categories", "section", "page", "search", "kategorie", "rubrik", "seite", "categoria", "seccion", "rubrique",
+		"categorie", "rubrika", "kategoria", "kategori",
+	}, segment)
+}
+
+// isTagSegment reports whether a path segment leads a tag or an author, under which few sites keep their stories.
+func isTagSegment(segment string) bool {
 	return slices.Contains([]string{
-		"tag", "tags", "topic", "topics", "category", "categories", "section", "author", "authors", "profile", "staff", "page", "search",
-		"thema", "themen", "schlagwort", "kategorie", "rubrik", "autor", "autoren", "seite", "tema", "temas", "etiqueta", "categoria",
-		"seccion", "auteur", "rubrique", "sujet", "categorie", "autore", "argomenti", "rubrika", "stitek", "kategoria", "etiket", "yazar",
+		"tag", "tags", "topic", "topics", "author", "authors", "profile", "staff", "contributor", "contributors",
+		"thema", "themen", "schlagwort", "autor", "autoren", "autores", "tema", "temas", "etiqueta", "auteur", "sujet", "autore", "argomenti",
+		"stitek", "etiket", "yazar",
 	}, segment)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/newsmap/newsmap/extract/internal/dom"
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
@@ -105,5 +106,37 @@ func (r *reading) hasHeadline(card *outline.Box) bool {
 	const longestName = 24
 	return slices.ContainsFunc(r.text.LinesOf(card), func(line outline.Line) bool {
 		return line.Kind == outline.Teaser && line.Box.HeadingLevel() > 0 && line.Width > longestName
+	})
+}
+
+// listsWholeStories reports whether the page's text starts in a post whose heading leads elsewhere, and more such posts follow.
+func (r *reading) listsWholeStories() bool {
+	if len(r.content.prose) == 0 {
+		return false
+	}
+	first, posts := r.content.prose[0].Box, 0
+	for i, end := 0, 0; i < len(r.text.Boxes); i++ {
+		box := &r.text.Boxes[i]
+		if box.Start < end || box.Width() <= maxCardWidth || !r.isLinkedPost(box) {
+			continue
+		}
+		if posts == 0 && !box.Holds(first) {
+			return false
+		}
+		posts, end = posts+1, box.End
+	}
+	return posts > 1
+}
+
+// isLinkedPost reports whether a box is an <article> or hAtom entry that opens with a heading that links to another page.
+func (r *reading) isLinkedPost(box *outline.Box) bool {
+	const openingLines = 3
+	if box.Node.Data != "article" && !hasWord(dom.Attr(box.Node, "class"), "hentry") {
+		return false
+	}
+	lines := r.text.LinesOf(box)
+	return slices.ContainsFunc(lines[:min(len(lines), openingLines)], func(line outline.Line) bool {
+		link := r.text.Runs[line.FirstRun].Box.Link
+		return line.Box.HeadingLevel() > 0 && link != nil && r.address != nil && !r.isOwnAddress(dom.Attr(link.Node, "href"))
 	})
 }

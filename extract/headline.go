@@ -55,6 +55,17 @@ func (r *reading) headings(declared []declaredTitle, brands brands) []heading {
 	return found
 }
 
+// placeOf is where the story starts: at the best heading or, if that only ends a breadcrumb, where the next best stands.
+func (r *reading) placeOf(headings []heading) *outline.Box {
+	inMenu := func(h heading) bool { return h.box.MarksWithin(maxCardWidth).Has(outline.Menu) }
+	if best := headings[0]; len(headings) > 1 && inMenu(best) {
+		if next := headings[1]; !inMenu(next) && next.box.Start > best.box.Start && strings.Contains(textKey(best.text), textKey(next.text)) && next.score >= leastHeadingScore {
+			return next.box
+		}
+	}
+	return headings[0].box
+}
+
 // isPlainSubheading reports whether a box is an h2 or h3 that leads to no other page.
 func (r *reading) isPlainSubheading(box *outline.Box) bool {
 	if level := box.HeadingLevel(); level != 2 && level != 3 {

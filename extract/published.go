@@ -25,6 +25,10 @@ const (
 const (
 	overruling = 1000
 	certain    = 100
+	// firstDateWeight is that of a tag that names the first publication.
+	firstDateWeight = 95
+	// createdWeight is the least of a name that means publication.
+	createdWeight = 70
 	// plainDateWeight is that of a tag called just "date", which may be the page's first or its last.
 	plainDateWeight = 50
 	// leastScore is what a day needs in order to be given at all.
@@ -37,6 +41,7 @@ const (
 	noteAmbiguous   = "day and month could be either way round"
 	notePlaceholder = "a placeholder"
 	noteProse       = "part of a sentence"
+	noteQuoted      = "a picture's or a quotation's date"
 	noteComment     = "a comment's date"
 	noteElsewhere   = "another story's date"
 	noteClock       = "not about this page"
@@ -56,9 +61,13 @@ type sighting struct {
 	byline bool
 	// echo reports whether it is the text of a <time>, which is no second witness to the element's attribute.
 	echo bool
+	// draft reports whether it is when the story was created, which may be well before it came out.
+	draft bool
 }
 
 func (s *sighting) isMachine() bool { return s.witness != byText && s.witness != byAddress }
+
+func (s *sighting) isMetadata() bool { return s.witness == bySchema || s.witness == byMeta }
 
 // dateEvidence is every date that a page shows.
 type dateEvidence struct {
@@ -85,7 +94,7 @@ func (e *dateEvidence) add(match dates.Match, s sighting) {
 	}
 }
 
-func (r *reading) dateEvidence() *dateEvidence {
+func (r *reading) dateEvidence(title string) *dateEvidence {
 	e := &dateEvidence{}
 	r.selectedDates(e)
 	r.schemaDates(e)
@@ -99,7 +108,10 @@ func (r *reading) dateEvidence() *dateEvidence {
 	e.favourMonth()
 	e.favourEarliest()
 	if e.likeliest() == nil {
-		r.scriptDates(e)
+		r.yearlessDates(e)
+	}
+	if best := e.likeliest(); best == nil || !e.mostPrecise(best).date.HasZone {
+		r.scriptDates(e, title, best)
 	}
 	return e
 }
@@ -143,19 +155,29 @@ func (e *dateEvidence) favourEarliest() {
 	var earliest *sighting
 	contenders := e.contenders()
 	for _, s := range contenders {
-		if s.weight >= credible && (earliest == nil || s.date.Time.Before(earliest.date.Time)) {
+		isDraft := s.draft || s.echo && slices.ContainsFunc(contenders, func(other *sighting) bool { return other.draft && sameDay(s.date, other.date) })
+		if s.weight >= credible && !isDraft && (earliest == nil || s.date.Time.Before(earliest.date.Time)) {
 			earliest = s
 		}
 	}
 	for _, s := range contenders {
 		switch {
 		case earliest == nil:
-		case s.date.Time.After(earliest.date.Time) && e.isAlsoModified(s.date) && !e.isAlsoModified(earliest.date):
+		case e.isRevisionOf(s, earliest):
 			s.weight -= 15
 		case s.weight >= credible && sameDay(s.date, earliest.date):
 			s.weight += 10
 		}
 	}
+}
+
+// isRevisionOf reports whether a sighting looks like a stamp that moved on from an earlier one.
+// Within a day only metadata can show that, and not by a gap that a mislabelled zone explains.
+func (e *dateEvidence) isRevisionOf(later, earlier *sighting) bool {
+	if sameDay(later.date, earlier.date) && (!earlier.isMetadata() || !tellsTime(earlier.date) || couldBeZoned(earlier.date, later.date)) {
+		return false
+	}
+	return later.date.Time.After(earlier.date.Time) && e.isAlsoModified(later.date) && !e.isAlsoModified(earlier.date)
 }
 
 // isAlsoModified reports whether the page gives the very same time as that of its last change.
@@ -176,8 +198,8 @@ func weighDates(e *dateEvidence) Field[Date] {
 		}
 	}
 	if best := e.likeliest(); best != nil {
-		best = e.mostPrecise(best)
-		field.Value, field.Source = e.inLocalZone(e.withZone(best.date)), best.source
+		best = e.mostPrecise(e.declaredTime(best))
+		field.Value, field.Source = e.inLocalZone(e.withZone(e.relabelled(best))), best.source
 	}
 	return field
 }

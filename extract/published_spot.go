@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/newsmap/newsmap/extract/internal/dates"
 	"github.com/newsmap/newsmap/extract/internal/dom"
@@ -54,7 +55,11 @@ func (r *reading) judge(spot dateSpot) sighting {
 	case inProse:
 		s.note = cmp.Or(s.note, noteProse)
 	}
-	if p.around.Has(outline.Caption|outline.Menu|outline.Overlay) || p.around.Has(outline.Event) && !p.saysPublished() {
+	if p.around.Has(outline.Quoted) && !p.saysPublished() && !p.own.Has(outline.Dated|outline.Byline) {
+		s.note = cmp.Or(s.note, noteQuoted)
+	}
+	if p.around.Has(outline.Menu|outline.Overlay) || p.around.Has(outline.Event) && !p.saysPublished() ||
+		p.around.Has(outline.Caption) && (p.nearness == 0 || p.box.Node.Data != "time") {
 		s.weight /= 2
 	}
 	s.byline = p.nearness > 0 && !inProse && (s.note == "" || s.note == noteModified)
@@ -115,8 +120,7 @@ func (r *reading) nearness(spot dateSpot) int {
 // headsStory reports whether a spot is at the top of the story, before the bulk of its text.
 func (r *reading) headsStory(spot dateSpot) bool {
 	if r.headline != nil && spot.start < r.headline.Start {
-		shared := spot.box.Around(r.headline)
-		return shared.Parent != nil && shared.Marks().Has(outline.Story)
+		return r.inStory(spot.box)
 	}
 	return r.content.end-spot.start > r.content.passage*2/3 && r.content.passage >= minPassageWidth
 }
@@ -135,26 +139,52 @@ func (r *reading) isOwnTeaser(spot dateSpot) bool {
 // closesStory reports whether a spot is in the story's own element or just after its last paragraph.
 func (r *reading) closesStory(spot dateSpot) bool {
 	c := r.content
-	shared := spot.box.Around(r.headline)
-	inStory := shared.Parent != nil && shared.Marks().Has(outline.Story) && shared.End-spot.start <= closingReach
+	inStory := r.inStory(spot.box) && spot.box.Around(r.headline).End-spot.start <= closingReach
 	return c.passage > 0 && spot.start >= c.start && (spot.start <= c.end+closingReach || inStory)
 }
 
 // objection says why a date is not the page's own first, or is "".
 func (r *reading) objection(p place) string {
-	near, card := p.nearness > 30 || p.nearness > 0 && (p.saysPublished() || r.headsStory(p.dateSpot)), r.cardOf(p.box, p.line)
+	near := p.nearness > 30 || p.nearness > 0 && (p.saysPublished() || r.headsStory(p.dateSpot))
 	switch {
 	case p.label == dates.Modified, p.own.Has(outline.Modified) && !p.saysPublished():
 		return noteModified
-	case p.around.Has(outline.Comment) && !near:
+	case p.around.Has(outline.Comment) && !near, strings.Contains(p.href(), "#comment-"):
 		return noteComment
-	case card != nil && (!near || r.hasHeadline(card)), p.around.Has(outline.Aside|outline.Card) && !near && !p.saysPublished(),
-		p.around.Has(outline.Card) && p.start < r.headlineStart():
+	case r.isElsewhere(p, near):
 		return noteElsewhere
-	case p.label == dates.Other, p.label == dates.Today && (!near || p.start < r.headlineStart()), r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
+	case p.label == dates.Other, p.label == dates.Today && (!near || p.start < r.headlineStart() && !r.inStory(p.box)),
+		r.inMasthead(p), p.around.Has(outline.Footer) && r.closesPage(p):
 		return noteClock
 	}
 	return ""
+}
+
+// isElsewhere reports whether a date belongs to a teaser, or to a box of other stories.
+func (r *reading) isElsewhere(p place, near bool) bool {
+	if href := p.href(); href != "" && !strings.Contains(href, "#") && r.isOwnAddress(href) {
+		return false // blogs make the date the story's permanent link
+	}
+	if card := r.cardOf(p.box, p.line); card != nil && (!near || r.hasHeadline(card)) {
+		return true
+	}
+	isOwnDetails := r.closesStory(p.dateSpot) && p.own.Has(outline.Aside) && p.own.Has(outline.Byline) && r.inStory(p.box) && !p.around.Has(outline.Card)
+	return p.around.Has(outline.Aside|outline.Card) && !near && !p.saysPublished() && !isOwnDetails ||
+		p.around.Has(outline.Card) && p.start < r.headlineStart()
+}
+
+// href is the target of the link that holds the date, or "".
+func (p place) href() string {
+	if p.box.Link == nil {
+		return ""
+	}
+	return dom.Attr(p.box.Link.Node, "href")
+}
+
+// inStory reports whether a box shares with the headline an element that is marked as a story.
+func (r *reading) inStory(box *outline.Box) bool {
+	shared := box.Around(r.headline)
+	return shared.Parent != nil && shared.Marks().Has(outline.Story)
 }
 
 // inMasthead reports whether a date stands in the site's own header, where it is today's.
@@ -164,8 +194,7 @@ func (r *reading) inMasthead(p place) bool {
 	}
 	// The story's own header shares with the headline an element that leaves out the top of the page.
 	const topOfPage, leastMenu = 40, 4
-	shared := p.box.Around(r.headline)
-	inStory := shared.Start > topOfPage || shared.Parent != nil && shared.Marks().Has(outline.Story)
+	inStory := p.box.Around(r.headline).Start > topOfPage || r.inStory(p.box)
 	return p.own.Has(outline.Clock) || !inStory && p.around.Has(outline.Header|outline.Menu) && !p.around.Has(outline.Story) ||
 		!inStory && r.headline != nil && (r.linksBetween(p.box, r.headline) >= leastMenu || r.besideHomeLink(p.box))
 }

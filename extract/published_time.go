@@ -2,6 +2,37 @@ package extract
 
 import "time"
 
+// declaredTime prefers, on the day that won, the time in the story's own metadata: those in the body are often of a revision.
+func (e *dateEvidence) declaredTime(best *sighting) *sighting {
+	for _, s := range e.contenders() {
+		if best.weight < overruling && s.isMetadata() && s.weight >= firstDateWeight && s.date.HasZone && tellsTime(s.date) && sameDay(s.date, best.date) {
+			return s
+		}
+	}
+	return best
+}
+
+// relabelled mends a local time that a template passed off as UTC, which shows when the byline has the same clock.
+// JSON-LD is what Google reads, so only a zone that the reader sees overrules it.
+func (e *dateEvidence) relabelled(best *sighting) Date {
+	if !isUTC(best.date) {
+		return best.date
+	}
+	shown, local := false, best.date
+	for _, s := range e.contenders() {
+		if s.date.HasTime && wallClock(s.date.Time).Truncate(time.Minute).Equal(best.date.Time.Truncate(time.Minute)) {
+			shown = shown || s.witness == byText
+			if offsetOf(s.date) != 0 && (s.witness == byText || best.witness != bySchema) {
+				local = inZoneOf(best.date, s.date)
+			}
+		}
+	}
+	if !shown {
+		return best.date
+	}
+	return local
+}
+
 // mostPrecise looks for the time and zone that a sighting lacks, in others that agree with it.
 func (e *dateEvidence) mostPrecise(best *sighting) *sighting {
 	for _, other := range e.contenders() {
@@ -29,22 +60,41 @@ func (e *dateEvidence) withZone(date Date) Date {
 	if !date.HasTime || date.HasZone {
 		return date
 	}
+	if other := e.nearestZoned(date); other != nil {
+		return inZoneOf(date, other.date)
+	}
+	return date
+}
+
+// nearestZoned is the sighting closest to a time that shows the site's zone, or nil.
+func (e *dateEvidence) nearestZoned(date Date) (found *sighting) {
 	nearest := 30 * 24 * time.Hour // further off, daylight saving may differ
-	zoned := date
-	for _, s := range e.sightings {
+	for i := range e.sightings {
+		s := &e.sightings[i]
 		// Programs write UTC wherever the site is.
-		_, offset := s.date.Time.Zone()
-		if gap := wallClock(s.date.Time).Sub(date.Time).Abs(); s.date.HasZone && (offset != 0 || !s.isMachine()) && gap < nearest {
-			nearest = gap
-			zoned.Time, zoned.HasZone = date.Time.Add(-time.Duration(offset)*time.Second).In(s.date.Time.Location()), true
+		if gap := wallClock(s.date.Time).Sub(date.Time).Abs(); s.date.HasZone && (offsetOf(s.date) != 0 || !s.isMachine()) && gap < nearest {
+			nearest, found = gap, s
 		}
 	}
-	return zoned
+	return found
+}
+
+// inZoneOf keeps the clock of a time in UTC or in no zone, and gives it the zone of another.
+func inZoneOf(date, other Date) Date {
+	date.Time, date.HasZone = date.Time.Add(-offsetOf(other)).In(other.Time.Location()), true
+	return date
+}
+
+func isUTC(date Date) bool { return date.HasZone && offsetOf(date) == 0 }
+
+func offsetOf(date Date) time.Duration {
+	_, seconds := date.Time.Zone()
+	return time.Duration(seconds) * time.Second
 }
 
 // inLocalZone restates a time in UTC in the offset at which the page shows the same moment, so that its day is the site's.
 func (e *dateEvidence) inLocalZone(date Date) Date {
-	if _, offset := date.Time.Zone(); !date.HasZone || offset != 0 {
+	if !isUTC(date) {
 		return date
 	}
 	for _, s := range e.contenders() {
@@ -57,8 +107,12 @@ func (e *dateEvidence) inLocalZone(date Date) Date {
 		}
 		if sameMoment && shift != 0 {
 			date.Time = date.Time.In(time.FixedZone("", int(shift.Seconds())))
-			break
+			return date
 		}
+	}
+	// Failing that, another time's offset will do where it changes the day.
+	if other := e.nearestZoned(date); other != nil && tellsTime(date) && dayNumber(date.Time.In(other.date.Time.Location())) != dayNumber(date.Time) {
+		date.Time = date.Time.In(other.date.Time.Location())
 	}
 	return date
 }
@@ -83,9 +137,8 @@ func sameDay(a, b Date) bool {
 	case b.HasZone:
 		a, b = b, a
 	}
-	_, offset := a.Time.Zone()
 	const halfDay, usualOffset = 12 * time.Hour, 9 * time.Hour
-	return a.HasZone && offset == 0 && a.Time.Sub(b.Time.Add(halfDay)).Abs() < halfDay+usualOffset
+	return isUTC(a) && a.Time.Sub(b.Time.Add(halfDay)).Abs() < halfDay+usualOffset
 }
 
 func wallClock(t time.Time) time.Time {

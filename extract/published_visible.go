@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/newsmap/newsmap/extract/internal/dates"
+	"github.com/newsmap/newsmap/extract/internal/dom"
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
@@ -51,12 +52,43 @@ func (r *reading) datesInRun(e *dateEvidence, run *outline.Run, text string, own
 		if match.End < own.end && labelEnding(text[min(own.start, match.Start):match.Start]) == dates.Unlabelled {
 			spot.label = cmp.Or(labelAfter(text[match.End:own.end]), spot.label)
 		}
+		if verb := closingVerb(before, text[match.End:]); verb != dates.Unlabelled {
+			spot.label = verb
+		}
+		// Stories say when reports came out, but only a byline says at what time.
+		spot.inSentence = spot.inSentence && (spot.label != dates.Published || !match.HasTime)
 		s := r.judge(spot)
 		if s.source, s.witness = "visible date", byText; s.byline {
 			s.source = "byline"
 		}
-		s.echo = run.Box.Node.Data == "time"
+		s.echo = dom.Attr(run.Box.Node, "datetime") != ""
 		e.add(match, s)
+	}
+}
+
+// yearlessDates completes a byline such as "Nov 18" with the year of the address, if that names the same month.
+func (r *reading) yearlessDates(e *dateEvidence) {
+	const longest = 24
+	if e.month.IsZero() {
+		return
+	}
+	for i := range r.text.Boxes {
+		box := &r.text.Boxes[i]
+		spot := dateSpot{box: box, start: box.Start}
+		if box.Width() == 0 || box.Width() > longest || r.nearness(spot) == 0 || !box.Marks().Has(outline.Dated) {
+			continue
+		}
+		var text strings.Builder
+		for _, run := range r.text.RunsOf(box) {
+			text.WriteString(run.Text + " ")
+		}
+		if match, ok := dates.Parse(tidy(text.String())+e.month.Format(" 2006"), r.locale); ok && e.inMonth(Date(match.Date)) {
+			spot.label = r.labelBefore(box)
+			s := r.judge(spot)
+			s.source, s.witness = "byline and url", byText
+			e.add(match, s)
+			return
+		}
 	}
 }
 
@@ -121,6 +153,15 @@ func labelAfter(after string) dates.Label {
 		return dates.Unlabelled
 	}
 	return dates.LabelOf(after)
+}
+
+// closingVerb reads the label that German and Dutch put last, as in "wurde am 18. November 2026 veröffentlicht".
+func closingVerb(before, after string) dates.Label {
+	if !containsAny(before, " wurde ", " werd ") {
+		return dates.Unlabelled
+	}
+	after, _, _ = strings.Cut(after, ".")
+	return dates.LabelOf(after[:min(len(after), labelReach)])
 }
 
 func isASCII(text string) bool {

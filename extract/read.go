@@ -51,7 +51,7 @@ func Read(body []byte, opts Options) (*Page, error) {
 	r.content = r.readContent()
 	page.Language = r.language(page.Title.Value)
 	r.locale = r.localeOf(page.Language)
-	evidence := r.dateEvidence()
+	evidence := r.dateEvidence(page.Title.Value)
 	if evidence.isFull() {
 		return nil, &LimitError{What: "dates", Limit: MaxDates}
 	}

@@ -44,7 +44,7 @@ func (r *reading) title(names []Candidate[string]) Field[string] {
 	if len(headings) > 0 && headings[0].score >= leastHeadingScore {
 		best := headings[0]
 		if r.headline == nil {
-			r.headline = best.box
+			r.headline = r.placeOf(headings)
 		}
 		if best.score >= trustedHeadingScore || len(declared) == 0 {
 			offer(&field, best.text, best.box.Node.Data, false)

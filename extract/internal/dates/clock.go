@@ -7,12 +7,17 @@ type clock struct {
 	known                bool
 	hour, minute, second int
 	zone                 *time.Location
+	// seasonal reports whether the zone is a North American one in winter, whatever the day.
+	seasonal bool
 }
 
 func (c clock) on(midnight time.Time) Date {
 	zone := c.zone
 	if zone == nil {
 		zone = time.UTC
+	}
+	if _, offset := midnight.In(zone).Zone(); c.seasonal && isAmericanSummer(midnight) {
+		zone = time.FixedZone("", offset+int(time.Hour.Seconds()))
 	}
 	year, month, day := midnight.Date()
 	return Date{Time: time.Date(year, month, day, c.hour, c.minute, c.second, 0, zone), HasTime: c.known, HasZone: c.zone != nil}
@@ -94,6 +99,10 @@ func (r *reader) clockAt(i int, dotted bool) (c clock, next int) {
 	}
 	if c.hour > 23 || c.minute > 59 || c.second > 59 {
 		return clock{}, i
+	}
+	if winter, ok := seasonalZones[r.at(next).text]; ok && r.locale.Language == "en" {
+		c.zone, c.seasonal = time.FixedZone("", zoneOffsets[winter]*60), true
+		return c, next + 1
 	}
 	c.zone, next = r.zoneAt(next)
 	return c, next

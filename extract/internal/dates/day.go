@@ -19,6 +19,8 @@ func (r *reader) dayAt(i int) (day writtenDay, ok bool) {
 	case t.kind != number || r.continuesNumber(i):
 	case t.digits == 4:
 		day, ok = r.yearFirst(i, t.value)
+	case t.digits == 3 && r.locale.Language == "zh" && t.value < 140: // Taiwan's era, unnamed
+		day, ok = r.yearFirst(i, eraStart("民國")+t.value)
 	case t.digits <= 2:
 		if day, ok = r.numeric(i); !ok {
 			day, ok = r.dayFirst(i)
@@ -121,14 +123,31 @@ func (r *reader) dayFirst(i int) (writtenDay, bool) {
 	if month == 0 {
 		return writtenDay{}, false
 	}
-	yearAt := r.skipGlue(at + 1)
+	yearAt := r.skipGlue(r.skipSecondName(at+1, month))
 	if r.at(yearAt).text == "พ" { // พ.ศ., the Buddhist era
 		yearAt = r.skipGlue(yearAt + 3)
 	}
-	short := r.at(yearAt-1).isAny("-/'’") && !r.at(yearAt).spaced || r.locale.Language == "th" ||
-		r.at(yearAt+1).isSmall() && r.at(yearAt+2).isAny(":")
+	timed, _ := r.clockAfter(yearAt + 1)
+	short := r.at(yearAt-1).isAny("-/.'’") && !r.at(yearAt).spaced || r.locale.Language == "th" || timed.known
 	year := r.yearAt(yearAt, short)
 	return writtenDay{year: year, month: month, day: r.at(i).value, yearAt: yearAt, next: yearAt + 1}, year > 0
+}
+
+// skipSecondName passes the other name that Arabic gives a month after a slash or in brackets.
+func (r *reader) skipSecondName(i, month int) int {
+	if !r.at(i).isAny("/(") {
+		return i
+	}
+	next := i + 2
+	if r.at(next).kind == word && monthNamed(r.at(i+1).text+"_"+r.at(next).text, r.locale.Language) == month {
+		next++
+	} else if r.monthAt(i+1) != month {
+		return i
+	}
+	if r.at(next).isAny(")") {
+		next++
+	}
+	return next
 }
 
 // monthFirst reads November 18th, 2026 and Nov 18 09:30:00 CET 2026.
@@ -174,7 +193,7 @@ func (r *reader) yearAt(i int, short bool) int {
 func isGlue(word string) bool {
 	switch word {
 	case "st", "nd", "rd", "th", "of", "the", "de", "del", "d", "di", "er", "º", "o", "e", "го", "m", "gada", "năm",
-		"ko", "eko", "ж", "жылғы", "թ":
+		"ko", "eko", "ж", "жылғы", "թ", "ই", "শে", "লা", "রা", "ঠা", "ης", "η":
 		return true
 	}
 	return false

@@ -76,6 +76,18 @@ func (r *reader) zoneNamed(name string) (minutes int, ok bool) {
 	return minutes, ok
 }
 
+// seasonalZones are the North American abbreviations that hold all year, with the zone that each is in winter.
+var seasonalZones = map[string]string{"et": "est", "ct": "cst", "mt": "mst", "pt": "pst"}
+
+// isAmericanSummer reports whether a day lies from the second Sunday of March to before the first of November.
+func isAmericanSummer(day time.Time) bool {
+	sundayFrom := func(month time.Month, first int) time.Time {
+		start := time.Date(day.Year(), month, first, 0, 0, 0, 0, time.UTC)
+		return start.AddDate(0, 0, (7-int(start.Weekday()))%7)
+	}
+	return !day.Before(sundayFrom(time.March, 8)) && day.Before(sundayFrom(time.November, 1))
+}
+
 var zoneOffsets = map[string]int{
 	"z": 0, "ut": 0, "utc": 0, "gmt": 0, "wet": 0,
 	"bst": 1 * hour, "cet": 1 * hour, "mez": 1 * hour, "seč": 1 * hour, "wat": 1 * hour, "west": 1 * hour,

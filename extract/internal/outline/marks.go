@@ -18,6 +18,8 @@ const (
 	Header
 	Footer
 	Caption
+	// Quoted is a picture's caption or an embedded post, as against text that is only styled like one.
+	Quoted
 	// Overlay is a consent notice, a sign-up form or the like.
 	Overlay
 	Hidden
@@ -103,7 +105,7 @@ func tagMarks(tag atom.Atom) Marks {
 	case atom.Footer:
 		return Footer
 	case atom.Figcaption, atom.Blockquote:
-		return Caption
+		return Caption | Quoted
 	case atom.Dialog:
 		return Overlay
 	case atom.Article:
@@ -123,6 +125,8 @@ func nameMarks(name string) Marks {
 		return Updated
 	case "date-header": // Blogger's heading for the day of a post
 		return Dated | Published
+	case "wp-caption-text":
+		return Caption | Quoted
 	case "banner":
 		return Header
 	}
@@ -199,7 +203,7 @@ func wordMarks(word string) Marks {
 		return Dated
 	case "published", "publish", "publication", "pubdate", "pubtime", "pub", "posted", "created", "submitted", "publishdate":
 		return Published
-	case "updated", "update", "modified", "lastmod", "edited", "lastupdated", "lastupdate":
+	case "updated", "update", "modified", "lastmod", "edited", "changed", "lastupdated", "lastupdate":
 		return Modified
 	case "today", "todays", "clock", "weather", "currentdate":
 		return Clock
