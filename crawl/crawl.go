@@ -86,7 +86,8 @@ func Run(ctx context.Context, fetcher *fetch.Fetcher, site Site, memory *Memory,
 	}
 	result := c.result()
 	if err == nil {
-		err = c.diagnose(result)
+		err = c.diagnose(ctx, result, start)
+		result.Requests = c.session.Requests()
 	}
 	if err == nil && c.trouble.halt == nil {
 		// Only now is nothing on the start page left to do.

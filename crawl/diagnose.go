@@ -1,7 +1,7 @@
 package crawl
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -13,35 +13,34 @@ import (
 const minEvidence = 5
 
 // diagnose tells a quiet site from one whose articles cannot be read.
-func (c *crawler) diagnose(result *Result) error {
-	_, walled := errors.AsType[*WallError](c.trouble.halt)
-	if c.trouble.halt != nil && !walled {
+func (c *crawler) diagnose(ctx context.Context, result *Result, start answer) error {
+	if _, walled := errors.AsType[*WallError](c.trouble.halt); c.trouble.halt != nil && !walled {
 		return nil
 	}
-	var faulty, sound []Page
-	var lastListed time.Time
+	var faulty []Page
 	for _, page := range result.Pages {
-		switch {
-		case page.Listed():
-			lastListed = later(lastListed, cmp.Or(page.Facts.Found, c.started))
-		case c.isFaultyArticle(page):
+		if c.isFaultyArticle(page) {
 			faulty = append(faulty, page)
-		case page.Facts.datedArticle():
-			sound = append(sound, page)
 		}
 	}
-	if !lastListed.IsZero() {
-		// Known articles stay listed for a while after a redesign has spoilt all the new ones.
-		faulty, sound = slices.DeleteFunc(faulty, func(page Page) bool { return page.Facts.Found.Sub(lastListed) < minRecheck }), nil
-	}
-	if len(faulty) >= minEvidence && !c.outweighs(sound, faulty) {
+	switch {
+	case len(faulty) >= minEvidence && !c.hasGoodArticle(ctx):
 		c.forgetFaults(faulty)
 		return c.unreadableArticles(faulty)
-	}
-	if c.storyLinks == 0 && result.Incomplete == nil && lastListed.IsZero() && !c.knowsStories() {
+	case result.Incomplete != nil || c.storyLinks > 0 || start.survey == nil:
+	case !c.knowsStories() || !c.memory.Lists[c.memory.Home].Newest.IsZero() && !c.hasGoodArticle(ctx):
 		return c.unreadable(c.book.home, Verdict{Reason: NoStories}, nil)
 	}
 	return nil
+}
+
+// hasGoodArticle reports whether the site serves articles, and one of them is listed or left out only by its age or the settings.
+func (c *crawler) hasGoodArticle(ctx context.Context) bool {
+	answer, _ := c.articlesAnswer(ctx)
+	return answer && slices.ContainsFunc(c.recordsWhere(func(r *Record) bool { return r.isSound() }), func(a *address) bool {
+		reason := c.judge(a.url, c.memory.Pages[a.key].Facts, c.now()).Reason
+		return reason == "" || reason == Old || reason == NotIncluded || reason == Excluded
+	})
 }
 
 // forgetFaults has the next run read the pages again, since someone is likely to mend the site before then.
@@ -59,8 +58,10 @@ func (c *crawler) forgetFaults(pages []Page) {
 func (c *crawler) isFaultyArticle(page Page) bool {
 	a := c.book.byURL[page.URL]
 	switch page.Reason {
-	case Undated, NoIndex, Blocked, InvalidEntry, Future:
+	case Undated, Blocked, InvalidEntry, Future:
 		return true
+	case NoIndex:
+		return page.Facts.NoIndex != "" // not an old story past its unavailable_after
 	case NonCanonical:
 		target := c.finalRecord(a)
 		return target == nil || !target.Article || target.Canonical != ""
@@ -73,26 +74,6 @@ func (c *crawler) isFaultyArticle(page Page) bool {
 		return a.story && (target == nil || !target.Article)
 	}
 	return false
-}
-
-// outweighs reports whether a sound article was read no earlier than the faulty
-// ones. One read long before them proves nothing about the site as it is now.
-func (c *crawler) outweighs(sound, faulty []Page) bool {
-	since := c.started
-	for _, page := range faulty {
-		if record := c.memory.Pages[page.URL]; record != nil && !record.Presumed {
-			at := record.Checked
-			if page.Reason == Undated {
-				at = record.Found
-			}
-			if at.Before(since) {
-				since = at
-			}
-		}
-	}
-	return slices.ContainsFunc(sound, func(page Page) bool {
-		return page.Reason != Old || since.Sub(c.memory.Pages[page.URL].Checked) < minRecheck
-	})
 }
 
 func (c *crawler) knowsStories() bool {

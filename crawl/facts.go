@@ -25,6 +25,8 @@ type Facts struct {
 	Title       string       `json:"title,omitempty"`
 	Language    string       `json:"language,omitempty"`
 	Publication string       `json:"publication,omitempty"`
+	// LanguageGuessed marks a language that the page neither declares nor clearly shows.
+	LanguageGuessed bool `json:"language_guessed,omitempty"`
 
 	// NoIndex names the directive that keeps the page out of Google News.
 	NoIndex          string    `json:"noindex,omitempty"`
@@ -42,6 +44,7 @@ func factsOf(page *extract.Page, at *url.URL) Facts {
 		Article:          page.Article.Value,
 		Title:            page.Title.Value,
 		Language:         page.Language.Value,
+		LanguageGuessed:  page.Language.Source == extract.GuessedLanguage,
 		Publication:      page.Publication.Value,
 		UnavailableAfter: page.UnavailableAfter.Value,
 		Excluded:         page.Excluded,

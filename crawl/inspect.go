@@ -63,7 +63,7 @@ func InspectSaved(site Site, body []byte, at *url.URL, now time.Time) (*Inspecti
 	if err != nil {
 		return nil, err
 	}
-	page, err := extract.Read(body, extract.Options{URL: at, Selectors: site.Selectors})
+	page, err := extract.Read(body, site.reading(at, nil))
 	if err != nil {
 		return nil, err
 	}

@@ -207,7 +207,7 @@ func (c *crawler) startWalk(page *listPage, isRiver bool) *order.Walk {
 	case page.task.Kind == Sampled && c.memory.Lists[page.first()] == nil:
 		return order.Sample()
 	case page.isCurated() || !isRiver:
-		return order.Start(&order.Habits{Ordered: c.habits.Ordered && !c.habits.Disordered}) // it says nothing of the site's lists
+		return order.Start(new(c.habits)) // a copy, for it says nothing of the site's lists
 	}
 	return order.Start(&c.habits)
 }

@@ -120,3 +120,14 @@ func TestASessionIDInThePathMakesNoNewSections(t *testing.T) {
 		}
 	}
 }
+
+func TestSectionsWhoseAddressesNameAPage(t *testing.T) {
+	for _, form := range []string{"/%s?page=1", "/%s?offset=0", "/index.php?page=%s", "/%s/page1.html"} {
+		m := newMiniSite(t)
+		news, sport := m.articles("/news", 1, 60), m.articles("/sport", 2, 70)
+		m.page("/", "", fmt.Sprintf(`<div><a href="`+form+`">News</a><a href="`+form+`">Sport</a></div>`, "news", "sport")+teasers(news[1]))
+		m.page(fmt.Sprintf(form, "news"), "", teasers(news...))
+		m.page(fmt.Sprintf(form, "sport"), "", teasers(sport...))
+		m.wantListed(news[0], sport[0])
+	}
+}

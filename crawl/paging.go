@@ -13,11 +13,15 @@ func (c *crawler) findNext(page *listPage) {
 	if first := c.book.byKey(page.task.First); page.task.First != "" && first != nil {
 		pager.First = first.url
 	}
+	inMenu := map[*address]bool{}
+	for _, l := range page.ways {
+		inMenu[l.address] = inMenu[l.address] || clue.IsMenuItem(l.Link) && len(page.own) > 0 && l.place < page.own[0].place
+	}
 	var controls []clue.Control
 	var links []link
 	page.ways = slices.DeleteFunc(page.ways, func(l link) bool {
 		control := clue.Control{URL: l.url, Link: l.Link, Below: !l.queued && page.isBelowRiver(l)}
-		if l.story && !l.queued || c.isList(l.address) || !pager.Turns(control) {
+		if l.story && !l.queued || c.isList(l.address) || inMenu[l.address] || !pager.Turns(control) {
 			return false
 		}
 		if !l.tried {

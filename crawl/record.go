@@ -12,7 +12,7 @@ func (c *crawler) remember(a *address, got answer) {
 	if got.unchanged {
 		if before != nil {
 			before.Checked = now
-			c.noteAnswer(a, before, before)
+			c.noteAnswer(a, before.Facts, before, before)
 		}
 		return
 	}
@@ -27,7 +27,7 @@ func (c *crawler) remember(a *address, got answer) {
 	if before != nil {
 		c.carryOver(before, record)
 	}
-	c.noteAnswer(a, before, record)
+	c.noteAnswer(a, got.facts, before, record)
 	c.memory.Pages[a.key] = record
 	if record.datedArticle() && (before == nil || before.Published.IsZero()) {
 		a.isNew = true
@@ -53,7 +53,7 @@ func (c *crawler) completeDate(a *address, record *Record) {
 
 func (c *crawler) carryOver(before, record *Record) {
 	record.Listed = before.Listed
-	if !record.datedArticle() {
+	if !record.isSound() {
 		record.Awaited, record.Withdrawn = before.Awaited, before.Withdrawn
 	}
 	if !before.Found.IsZero() && before.Published.IsZero() == record.Published.IsZero() {

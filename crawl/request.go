@@ -47,7 +47,7 @@ func (c *crawler) ask(ctx context.Context, u *url.URL, validators fetch.Validato
 	case response.Status != http.StatusOK:
 		return answer{facts: refusalFacts(u, response.Status, response.Header, response.Body)}, nil
 	}
-	page, err := extract.Read(asHTML(response), extract.Options{URL: u, Header: response.Header, Selectors: c.site.Selectors})
+	page, err := extract.Read(asHTML(response), c.site.reading(u, response.Header))
 	if err != nil {
 		return answer{facts: Facts{Fault: OverLimit, FaultDetail: err.Error()}}, nil //nolint:nilerr // The page's own fault is its verdict.
 	}

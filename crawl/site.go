@@ -55,6 +55,10 @@ func (s Site) Policy(now time.Time, robots map[string]fetch.RobotsCopy) fetch.Po
 	}
 }
 
+func (s Site) reading(at *url.URL, header http.Header) extract.Options {
+	return extract.Options{URL: at, Header: header, Selectors: s.Selectors, KnowsZone: s.Timezone != nil}
+}
+
 func (s Site) window() time.Duration { return cmp.Or(s.Window, sitemap.Window) }
 
 // fingerprint stands for some settings in a Memory, without giving them away.

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,74 +27,54 @@ type trouble struct {
 	refused []*address
 	// withdrawn holds the earlier records of listed articles that now answer as something else.
 	withdrawn map[*address]*Record
-	// soundArticle reports whether any article has answered as one.
+	// lastOpen is the last page that was not refused.
+	lastOpen *address
+	// soundArticle reports whether any page has answered as a dated article that may be indexed.
 	soundArticle bool
 }
 
 // weighRefusal returns an error for a refusal that is aimed at us rather than true of
 // the page: a challenge, one of many, or that of something we rely on. What is known then stays.
-func (c *crawler) weighRefusal(a *address, facts Facts) error {
+func (c *crawler) weighRefusal(ctx context.Context, a *address, facts Facts) error {
+	t := &c.trouble
 	if facts.Fault != Refused && facts.Fault != Obstructed {
-		c.trouble.refused = nil
+		t.refused, t.lastOpen = nil, a
 		return nil
 	}
 	err := fmt.Errorf("%s: %w", a.key, &WallError{Detail: facts.FaultDetail, UserAgent: c.session.UserAgent()})
-	if c.trouble.refused = append(c.trouble.refused, a); len(c.trouble.refused) >= maxRefusals {
-		c.trouble.halt = err
-		for _, refused := range c.trouble.refused {
-			if record := c.memory.Pages[refused.key]; record != nil && record.Fault != "" {
-				record.Checked = time.Time{}
-			}
-		}
-		return err
-	}
 	record, task := c.memory.Pages[a.key], c.memory.Pending[a.key]
 	reliedOn := c.isList(a) || task != nil && task.Page > 1 && !a.guessed || record != nil && record.Listed && record.datedArticle()
-	if reliedOn || facts.FaultDetail == string(extract.BotChallenge) {
+	aimedAtUs := reliedOn || facts.FaultDetail == string(extract.BotChallenge)
+	if t.refused = append(t.refused, a); len(t.refused) >= maxRefusals {
+		if aimedAtUs || !c.isStillOpen(ctx) {
+			c.shutOutBy(err)
+			return err
+		}
+		t.refused = nil // a part of the site is for subscribers
+	}
+	if aimedAtUs {
 		return err
 	}
 	return nil
 }
 
-// noteAnswer keeps track of the articles that stand and of those that seem withdrawn.
-func (c *crawler) noteAnswer(a *address, before, after *Record) {
-	switch {
-	case after.datedArticle():
-		c.trouble.soundArticle = true
-	case before != nil && before.Listed && before.datedArticle() && c.watched(before):
-		if c.trouble.withdrawn == nil {
-			c.trouble.withdrawn = map[*address]*Record{}
-		}
-		c.trouble.withdrawn[a] = before
-		after.Withdrawn = c.now()
+// isStillOpen asks again for the last page that was not refused.
+func (c *crawler) isStillOpen(ctx context.Context) bool {
+	if c.trouble.lastOpen == nil {
+		return false
 	}
+	got, err := c.ask(ctx, c.trouble.lastOpen.url, fetch.Validators{})
+	return err == nil && got.facts.Fault != Refused && got.facts.Fault != Obstructed
 }
 
-// weighWithdrawals takes the withdrawals of a run back if no article at all answers as one.
-// That is a maintenance page or a broken server, and no reason to empty the sitemap.
-func (c *crawler) weighWithdrawals(ctx context.Context) error {
-	t := &c.trouble
-	if len(t.withdrawn) == 0 {
-		return nil
-	}
-	for _, a := range c.recordsWhere(func(r *Record) bool { return r.Listed && r.datedArticle() && c.watched(r) }) {
-		if t.soundArticle || len(t.withdrawn) >= minEvidence || t.halt != nil {
-			break
+// shutOutBy ends the run, and has the next one ask again for the pages that were just refused.
+func (c *crawler) shutOutBy(wall error) {
+	c.trouble.halt = wall
+	for _, refused := range c.trouble.refused {
+		if record := c.memory.Pages[refused.key]; record != nil && record.Fault != "" {
+			record.Checked, record.Awaited = time.Time{}, cmp.Or(record.Awaited, awaitedStory)
 		}
-		c.load(ctx, a)
 	}
-	if t.soundArticle || len(t.withdrawn) < minEvidence && t.halt == nil {
-		return nil
-	}
-	var verdicts []Page
-	for a, before := range t.withdrawn {
-		verdicts = append(verdicts, c.judge(a.url, c.memory.Pages[a.key].Facts, c.now()))
-		c.memory.Pages[a.key] = before
-	}
-	if len(verdicts) < minEvidence {
-		return nil
-	}
-	return c.unreadableArticles(verdicts)
 }
 
 // fail deals with a request that gave no answer about its page.

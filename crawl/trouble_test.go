@@ -121,6 +121,9 @@ func TestARedesignThatDropsDatesShows(t *testing.T) {
 	m.wantListed("/known")
 	m.pass(time.Hour)
 	m.sixArticles("")
+	m.wantListed("/known") // while one article is in order, the others are only left out
+	m.article("/known", "")
+	m.page("/", "", teasers(m.sixArticles("")...)+"<p>A new look")
 	if result, err := m.run(); err == nil || len(result.Entries()) != 1 {
 		t.Errorf("got %v with %v", err, result.Entries())
 	}
@@ -199,5 +202,41 @@ func TestASiteThatKeepsItsArticlesUnderWWW(t *testing.T) {
 			}
 		}
 		fetcher.Close()
+	}
+}
+
+func TestASectionForSubscribersIsNoWall(t *testing.T) {
+	m := newMiniSite(t)
+	closed, open := m.articles("/closed", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10), m.articles("/open", 1, 2)
+	for _, path := range closed {
+		m.mux[path] = status(http.StatusForbidden)
+	}
+	m.page("/", "", `<nav><a href="/plus/">Plus</a><a href="/news/">News</a></nav>`)
+	m.page("/plus/", "", teasers(closed...))
+	m.page("/news/", "", teasers(open...))
+	m.wantListed(open...)
+}
+
+func TestManyWithdrawalsAtOnceAreBelievedOnASoundSite(t *testing.T) {
+	b := knownSite(t)
+	paths := b.publishMany(6)
+	b.runWell()
+	for _, path := range paths {
+		b.Withdraw(path, http.StatusNotFound)
+	}
+	b.pass(25 * time.Minute)
+	b.runWell()
+}
+
+func TestATinySiteOutlastsAParkedDomain(t *testing.T) {
+	b := newBench(t, crawltest.Options{Fresh: 3})
+	b.runWell()
+	b.HandleAll(html(`<a href="/buy">Buy this domain</a> <a href="/offers">Offers</a>`))
+	for _, later := range []time.Duration{5 * time.Minute, 6 * time.Hour} {
+		b.pass(later)
+		result, err := b.run()
+		if b.wantExact(result); err == nil {
+			t.Error("a parked domain passed for a quiet site")
+		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"time"
 
+	"golang.org/x/text/language"
+
 	"github.com/newsmap/newsmap/crawl/robots"
 	"github.com/newsmap/newsmap/crawl/weburl"
 	"github.com/newsmap/newsmap/sitemap"
@@ -57,13 +59,24 @@ func (r rules) judge(at *url.URL, facts Facts, now time.Time) Page {
 func (r rules) news(facts Facts) sitemap.News {
 	news := sitemap.News{
 		Publication: sitemap.PublicationName(cmp.Or(r.site.Publication, r.profile.Publication, facts.Publication)),
-		Language:    firstLanguage(r.site.Language, facts.Language, r.profile.Language),
+		Language:    firstLanguage(r.site.Language, r.languageOf(facts), r.profile.Language),
 		Title:       facts.Title,
 	}
 	if !facts.Published.IsZero() {
 		news.Published = r.listedDate(facts.Published, facts.Found)
 	}
 	return news
+}
+
+// languageOf is a page's own language, unless that is a guess and the site's is written in the same script.
+func (r rules) languageOf(facts Facts) string {
+	if facts.LanguageGuessed && r.profile.Language != "" {
+		guessed, _ := language.Make(facts.Language).Script()
+		if usual, _ := language.Make(r.profile.Language).Script(); usual == guessed {
+			return ""
+		}
+	}
+	return facts.Language
 }
 
 func firstLanguage(tags ...string) string {

@@ -131,3 +131,13 @@ func TestAnArticleIsListedOnceUnderItsOwnAddress(t *testing.T) {
 	m.page("/", "", teasers("/bounced", "/twin?box=top", "/twin", "/one", "/insecure?utm_source=home#comments"))
 	m.wantListed("/bounced", "/twin", "/insecure")
 }
+
+func TestTheTimezoneSettingBeatsAnotherTimeOnThePage(t *testing.T) {
+	m := newMiniSite(t)
+	m.site.Timezone = time.FixedZone("", 60*60)
+	m.article("/story", "2026-06-17T09:30:00", `<meta property="article:modified_time" content="2026-06-17T13:10:00+05:00">`)
+	m.page("/", "", teasers("/story"))
+	if got := m.wantListed("/story").Entries()[0].News.Published.String(); got != "2026-06-17T09:30:00+01:00" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -140,7 +140,7 @@ func (c *crawler) load(ctx context.Context, a *address) answer {
 	a.tried = true
 	got, err := c.ask(ctx, a.url, c.validatorsFor(a))
 	if err == nil {
-		err = cmp.Or(c.weighRefusal(a, got.facts), c.weighTwin(a, &got))
+		err = cmp.Or(c.weighRefusal(ctx, a, got.facts), c.weighTwin(a, &got))
 	}
 	if err != nil {
 		c.fail(ctx, a, err)

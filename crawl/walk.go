@@ -40,7 +40,10 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 		e := c.findAge(ctx, a)
 		switch {
 		case e.age == unknownAge && a.onSite && a.note.Reason == "":
-			blanks++
+			// On a first visit, a long row of dead links is an archive that has gone, not pages to come.
+			if blanks++; c.firstVisit && blanks > minRiver && c.memory.Pages[a.key] != nil {
+				c.memory.Pages[a.key].Awaited = ""
+			}
 		case e.age == fresh:
 			// A story above a fresh one may be an early draft that has only now gone out.
 			for _, early := range doubted {

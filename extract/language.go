@@ -12,6 +12,9 @@ import (
 	"github.com/newsmap/newsmap/extract/internal/outline"
 )
 
+// GuessedLanguage is the source of a language that is only likely. What the rest of the site is written in may be a better guide.
+const GuessedLanguage = "a guess from the text"
+
 // sampleBytes is how much of a page's text is studied for its language.
 const sampleBytes = 1200
 
@@ -38,6 +41,8 @@ func (r *reading) language(title string) Field[string] {
 	}
 	if tag, ok := sample.Language(); ok {
 		offer(&field, sample.Spell(tag), "text", false)
+	} else if tag, ok := sample.Guess(); ok {
+		offer(&field, sample.Spell(tag), GuessedLanguage, false)
 	} else if len(field.Candidates) > 0 {
 		field.Candidates[0].Note = ""
 		field.Value, field.Source = field.Candidates[0].Value, field.Candidates[0].Source

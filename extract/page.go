@@ -12,6 +12,8 @@ type Options struct {
 	// Header is the response's: Content-Type, Content-Language, Link and X-Robots-Tag are read.
 	Header    http.Header
 	Selectors Selectors
+	// KnowsZone leaves a time without a zone as it is, for the caller to place, rather than lend it that of another time on the page.
+	KnowsZone bool
 }
 
 // Page is what a page says about itself.

@@ -76,6 +76,8 @@ type dateEvidence struct {
 	order dates.Order
 	// month is the start of the one that the page's address names, if any.
 	month time.Time
+	// lendsZones lets a time without a zone take that of another.
+	lendsZones bool
 }
 
 func (e *dateEvidence) isFull() bool { return len(e.sightings) > MaxDates }
@@ -95,7 +97,7 @@ func (e *dateEvidence) add(match dates.Match, s sighting) {
 }
 
 func (r *reading) dateEvidence(title string) *dateEvidence {
-	e := &dateEvidence{}
+	e := &dateEvidence{lendsZones: !r.KnowsZone}
 	r.selectedDates(e)
 	r.schemaDates(e)
 	r.metaDates(e)

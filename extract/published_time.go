@@ -57,7 +57,7 @@ func tellsTime(date Date) bool {
 
 // withZone gives a time without a zone the one that the page's nearest other time shows.
 func (e *dateEvidence) withZone(date Date) Date {
-	if !date.HasTime || date.HasZone {
+	if !date.HasTime || date.HasZone || !e.lendsZones {
 		return date
 	}
 	if other := e.nearestZoned(date); other != nil {
@@ -68,7 +68,7 @@ func (e *dateEvidence) withZone(date Date) Date {
 
 // nearestZoned is the sighting closest to a time that shows the site's zone, or nil.
 func (e *dateEvidence) nearestZoned(date Date) (found *sighting) {
-	nearest := 30 * 24 * time.Hour // further off, daylight saving may differ
+	nearest := 48 * time.Hour // further off, daylight saving may differ
 	for i := range e.sightings {
 		s := &e.sightings[i]
 		// Programs write UTC wherever the site is.

@@ -66,7 +66,7 @@ func (p Pager) score(control Control) (score, step int) {
 		return declared, step
 	case isOnward(link.Text) && (pageLike || control.Below && within && u.RawQuery != ""):
 		return worded, step
-	case KindOf(u) == Archive && !paged:
+	case !paged && (KindOf(u) == Archive || p.isNamed(control, step)):
 		return none, step
 	case isNumber(link.Text) && pageLike:
 		return p.scoreNumber(link.Text, step, numbered)
@@ -78,6 +78,17 @@ func (p Pager) score(control Control) (score, step int) {
 		return faint, step
 	}
 	return none, step
+}
+
+// isNamed reports a link with a name for its text that leads to some list's first page, though its address may name a page.
+func (p Pager) isNamed(control Control, step int) bool {
+	toFirstPage := step >= farStep-1 || step == 1 && p.onFirst() && control.URL.Path != p.Current.Path
+	return Wordiness(control.Link.Text) > 0 && (control.Link.Region != extract.Content || toFirstPage)
+}
+
+// IsMenuItem reports whether a link stands in a menu under a name of its own.
+func IsMenuItem(link extract.Link) bool {
+	return link.Region == extract.Menu && link.Role == extract.Plain && Wordiness(link.Text) > 0 && !isOnward(link.Text)
 }
 
 func (p Pager) scoreNumber(label string, step int, numbered bool) (int, int) {

@@ -99,6 +99,8 @@ func (w *Walk) Turned() bool {
 	switch {
 	case w.sample:
 		return w.olds >= oldsAtPace || w.olds > 0 && w.sawFresh
+	case !w.sawFresh && *w.habits == Habits{Ordered: true}:
+		return w.olds >= trustedRun
 	case !w.sawFresh:
 		return w.olds >= trustedRun && w.stories >= max(provenRun, w.habits.Pinned+oldsAtPace)
 	case w.jumped:

@@ -19,6 +19,7 @@ func TestWhereAListTurnsOld(t *testing.T) {
 		"short, on an ordered site":   {habits: Habits{Ordered: true}, ages: []int{40, 50, 60, 70}, turns: 3},
 		"all old":                     {ages: []int{50, 60, 70, 80, 90, 100}, turns: 5},
 		"all old, on a site of pins":  {habits: Habits{Pinned: 4}, ages: []int{50, 60, 70, 80, 90, 100, 110}, turns: 6},
+		"all old, on an ordered site": {habits: Habits{Ordered: true}, ages: []int{50, 60, 70, 80}, turns: 3},
 		"after a jump":                {ages: []int{1, 2, 900, 910, 920, 930, 940}, turns: 6},
 		"a box after a long run":      {ages: []int{1, 2, 3, 4, 5, 900, 910, 920, 930}, turns: never, goesOn: true},
 		"fresh to the foot":           {ages: []int{900, 1, 2, 3}, turns: never, goesOn: true},

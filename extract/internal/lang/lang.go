@@ -110,14 +110,14 @@ func (s *Sample) Contradicts(tag language.Tag) bool {
 	}
 	if likeliest := s.likeliest(); likeliest != "" && s.common[likeliest] > 3*s.common[code] {
 		// A language outside the table may share its small words with a neighbour that is in it, but not with English.
-		if likeliest == "en" || strings.Contains("\n"+wordTable, "\n"+code+" ") {
+		if likeliest == "en" || isInTable(code) {
 			return true
 		}
 	}
-	return !s.script.writes(tag) || code == "en" && s.accent*15 > s.letters && s.common["en"]*20 < s.words
+	return !s.script.writes(tag) || code == "en" && s.accent*40 > s.letters && s.common["en"]*20 < s.words
 }
 
-// Language is the one that the text alone shows, if it is clear.
+// Language is the one that the text clearly shows.
 func (s *Sample) Language() (language.Tag, bool) {
 	if s.letters < minLetters {
 		return language.Und, false
@@ -125,15 +125,27 @@ func (s *Sample) Language() (language.Tag, bool) {
 	if tag, ok := Parse(s.likeliest()); ok && s.script.writes(tag) {
 		return tag, true
 	}
-	if s.script.language != "" {
-		return Parse(s.script.language)
-	}
-	// Few languages share any script but Latin, so there a weak guess beats a tag of the wrong script.
-	if guess := whatlanggo.Detect(s.text); guess.IsReliable() || s.script != &scripts[latin] {
-		return Parse(guess.Lang.Iso6391())
-	}
-	return language.Und, false
+	return Parse(s.script.language)
 }
+
+// Guess is the language of a text whose script and small words do not settle it.
+func (s *Sample) Guess() (language.Tag, bool) {
+	if s.letters < minLetters {
+		return language.Und, false
+	}
+	guess := whatlanggo.Detect(s.text)
+	code := guess.Lang.Iso6391()
+	switch {
+	case s.script != &scripts[latin]: // few languages share any other script, so a weak guess beats a tag of the wrong one
+	case s.accent == 0 && (!guess.IsReliable() || isInTable(code) && s.common[code] == 0):
+		code = "en" // a list of headlines, say, which has no small words
+	case !guess.IsReliable():
+		code = ""
+	}
+	return Parse(code)
+}
+
+func isInTable(code string) bool { return strings.Contains("\n"+wordTable, "\n"+code+" ") }
 
 // Spell writes a tag. Chinese gets the script of the text, or else the one that the tag implies.
 func (s *Sample) Spell(tag language.Tag) string {
