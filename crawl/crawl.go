@@ -114,6 +114,9 @@ func newCrawler(fetcher *fetch.Fetcher, site Site, memory *Memory, opts Options)
 	c := &crawler{rules: rules, opts: opts, memory: memory, vouched: map[hintKind]bool{}}
 	c.started = c.now()
 	c.session = fetcher.Open(site.Policy(c.started, maps.Clone(memory.Robots)))
+	if memory.Explored.After(c.started) {
+		memory.rereadLists() // the clock has gone back, so what was old may be fresh
+	}
 	c.firstVisit = len(memory.Lists) == 0
 	home := site.URL
 	if known, err := url.Parse(memory.Home); err == nil && weburl.SameHost(known, home) {

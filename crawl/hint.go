@@ -91,8 +91,10 @@ func (c *crawler) estimateFromRecord(record *Record) estimate {
 	if date.DayOnly {
 		e.span.To = date.Time.Add(day)
 	}
+	// A zone that is learnt later in the run may yet make the story fresh.
+	awaitsZone := c.firstVisit && date.DayOnly && record.Published.HasTime && !c.expired(c.spanOf(record.Published).To, c.now())
 	switch {
-	case c.isOld(record):
+	case c.isOld(record) && !awaitsZone:
 		e.age = old
 	case date.Time.Sub(c.now()) > mislabelledZone:
 		return estimate{}

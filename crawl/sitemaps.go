@@ -132,6 +132,7 @@ func (c *crawler) scanSitemap(response *fetch.Response) (*sitemapScan, error) {
 		}
 		if dated {
 			lead.modified = c.spanOf(changed).To
+			c.profile.noteOffset(changed, c.now())
 		}
 		if scan.entries++; item.IsSitemap && scan.entries > sitemap.MaxURLs {
 			return &sitemapScan{}, errTooManyParts

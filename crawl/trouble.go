@@ -27,6 +27,7 @@ type trouble struct {
 	refused []*address
 	// withdrawn holds the earlier records of listed articles that now answer as something else.
 	withdrawn map[*address]*Record
+	deadLinks int // other stories that were not found
 	// lastOpen is the last page that was not refused.
 	lastOpen *address
 	// soundArticle reports whether any page has answered as a dated article that may be indexed.
@@ -82,6 +83,9 @@ func (c *crawler) fail(ctx context.Context, a *address, err error) {
 	if refusal, ok := errors.AsType[*fetch.DisallowedError](err); ok {
 		a.note = Verdict{Disallowed, robotsLine(refusal.Verdict)}
 		delete(c.memory.Pending, a.key)
+		if record := c.memory.Pages[a.key]; record != nil && record.Listed { // it could never be corrected
+			c.remember(a, answer{facts: Facts{Fault: a.note.Reason, FaultDetail: a.note.Detail}})
+		}
 		return
 	}
 	a.failure = err

@@ -141,3 +141,23 @@ func TestTheTimezoneSettingBeatsAnotherTimeOnThePage(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestASitemapShowsTheSitesZone(t *testing.T) {
+	m := newMiniSite(t)
+	m.article("/story", "2026-06-16T01:00:00")
+	m.page("/", "", teasers("/story"))
+	m.text("/sitemap.xml", "<urlset><url><loc>"+m.origin+"/story</loc><lastmod>2026-06-16T01:00:00+10:00</lastmod></url></urlset>")
+	if got := m.wantListed("/story").Entries()[0].News.Published.String(); got != "2026-06-16T01:00:00+10:00" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnArticleThatRobotsClosesLaterIsDropped(t *testing.T) {
+	m := newMiniSite(t)
+	paths := m.articles("/story", 1, 2)
+	m.page("/", "", teasers(paths...))
+	m.wantListed(paths...)
+	m.text("/robots.txt", "User-agent: newsmap\nDisallow: "+paths[0])
+	m.pass(6 * time.Hour)
+	m.wantReason(m.wantListed(paths[1]), paths[0], crawl.Disallowed)
+}

@@ -20,6 +20,8 @@ func (c *crawler) noteAnswer(a *address, said Facts, before, after *Record) {
 		}
 		c.trouble.withdrawn[a] = before
 		after.Withdrawn = c.now()
+	} else if a.story && said.Fault == NotFound {
+		c.trouble.deadLinks++
 	}
 }
 
@@ -51,12 +53,17 @@ func (c *crawler) weighWithdrawals(ctx context.Context) error {
 	if len(withdrawn) == 0 {
 		return nil
 	}
-	if answer, known := c.articlesAnswer(ctx); answer || !known && len(withdrawn) < minEvidence {
+	var verdicts []Page
+	for a := range withdrawn {
+		verdicts = append(verdicts, c.judge(a.url, c.memory.Pages[a.key].Facts, c.now()))
+	}
+	// With no other article to ask for, a few withdrawals are believed if they are plainly meant.
+	isVague := func(page Page) bool { return page.Reason == NotArticle }
+	plain := len(verdicts)+c.trouble.deadLinks < minEvidence && !slices.ContainsFunc(verdicts, isVague)
+	if answer, known := c.articlesAnswer(ctx); answer || !known && plain {
 		return nil
 	}
-	var verdicts []Page
 	for a, before := range withdrawn {
-		verdicts = append(verdicts, c.judge(a.url, c.memory.Pages[a.key].Facts, c.now()))
 		c.memory.Pages[a.key] = before
 	}
 	if c.trouble.halt != nil {

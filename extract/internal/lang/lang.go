@@ -135,12 +135,8 @@ func (s *Sample) Guess() (language.Tag, bool) {
 	}
 	guess := whatlanggo.Detect(s.text)
 	code := guess.Lang.Iso6391()
-	switch {
-	case s.script != &scripts[latin]: // few languages share any other script, so a weak guess beats a tag of the wrong one
-	case s.accent == 0 && (!guess.IsReliable() || isInTable(code) && s.common[code] == 0):
+	if s.script == &scripts[latin] && s.accent == 0 && (!guess.IsReliable() || isInTable(code) && s.common[code] == 0) {
 		code = "en" // a list of headlines, say, which has no small words
-	case !guess.IsReliable():
-		code = ""
 	}
 	return Parse(code)
 }
