@@ -66,7 +66,9 @@ func TestADraftKeepsAnEarlyDateInItsAddress(t *testing.T) {
 	for i, path := range paths {
 		m.article(path, hoursAgo(i+1))
 	}
-	m.page("/", "", teasers(append(paths, "/2026/05/01/old")...))
+	paths = append(paths, "/2026/05/20/last-draft")
+	m.article(paths[3], hoursAgo(9))
+	m.page("/", "", teasers(append(paths, "/2026/06/10/stale", "/2026/05/01/old")...))
 	m.wantListed(paths...)
 	if m.asked("/2026/05/01/old") > 0 {
 		t.Error("fetched a story whose address shows it to be old")

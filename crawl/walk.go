@@ -38,18 +38,19 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 		}
 		a = c.shortened(a)
 		e := c.findAge(ctx, a)
-		switch {
-		case e.age == unknownAge && a.onSite && a.note.Reason == "":
-			// On a first visit, a long row of dead links is an archive that has gone, not pages to come.
-			if blanks++; c.firstVisit && blanks > minRiver && c.memory.Pages[a.key] != nil {
-				c.memory.Pages[a.key].Awaited = ""
-			}
-		case e.age == fresh:
-			// A story above a fresh one may be an early draft that has only now gone out.
+		// A story above a newer one may be an early draft that has only now gone out.
+		if e.age == fresh || w.fresh > 0 && e.span.After(w.Last()) {
 			for _, early := range doubted {
 				c.visitStory(ctx, early)
 			}
-			doubted, blanks = nil, 0
+			doubted = nil
+		}
+		switch {
+		case e.age == unknownAge && a.onSite && a.note.Reason == "":
+			blanks++
+			c.noteBlank(a, blanks)
+		case e.age == fresh:
+			blanks = 0
 			w.fresh++
 		case e.hint.kind == urlHint || e.hint.kind == modifiedHint:
 			doubted = append(doubted, a)
@@ -60,6 +61,13 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 		}
 	}
 	return w
+}
+
+// noteBlank takes a long row of dead links on a first visit for an archive that has gone, not for pages to come.
+func (c *crawler) noteBlank(a *address, inARow int) {
+	if record := c.memory.Pages[a.key]; record != nil && c.firstVisit && inARow > minRiver {
+		record.Awaited = ""
+	}
 }
 
 // walkBackwards reads the rest of a group that runs from old to new.

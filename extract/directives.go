@@ -24,6 +24,13 @@ func (r *reading) canonical(base string) Field[string] {
 			}
 		}
 	}
+	// Without one, og:url can still show that a query only tracks the reader, if the path names the story.
+	if r.URL != nil && r.URL.RawQuery != "" && field.Source == "" {
+		plain := *r.URL
+		if plain.RawQuery = ""; shapeOf(&plain).story && r.resolve(base, r.meta.first("og:url")) == plain.String() {
+			offer(&field, plain.String(), "meta og:url", true)
+		}
+	}
 	return field
 }
 

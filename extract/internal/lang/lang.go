@@ -133,7 +133,7 @@ func (s *Sample) Guess() (language.Tag, bool) {
 	if s.letters < minLetters {
 		return language.Und, false
 	}
-	guess := whatlanggo.Detect(s.text)
+	guess := whatlanggo.DetectWithOptions(s.text, whatlanggo.Options{Blacklist: map[whatlanggo.Lang]bool{whatlanggo.Epo: true}}) // a frequent false guess
 	code := guess.Lang.Iso6391()
 	if s.script == &scripts[latin] && s.accent == 0 && (!guess.IsReliable() || isInTable(code) && s.common[code] == 0) {
 		code = "en" // a list of headlines, say, which has no small words
