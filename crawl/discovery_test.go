@@ -68,7 +68,8 @@ func TestADraftKeepsAnEarlyDateInItsAddress(t *testing.T) {
 	}
 	paths = append(paths, "/2026/05/20/last-draft")
 	m.article(paths[3], hoursAgo(9))
-	m.page("/", "", teasers(append(paths, "/2026/06/10/stale", "/2026/05/01/old")...))
+	m.article("/2026/05/10/stale", hoursAgo(38*24))
+	m.page("/", "", teasers(append(paths, "/2026/05/10/stale", "/2026/05/01/old")...))
 	m.wantListed(paths...)
 	if m.asked("/2026/05/01/old") > 0 {
 		t.Error("fetched a story whose address shows it to be old")

@@ -24,7 +24,7 @@ const (
 
 // declareFeeds remembers the feeds that the start page declares or, failing that, links to.
 func (c *crawler) declareFeeds(feeds []link) {
-	feeds = slices.DeleteFunc(slices.Clone(feeds), func(l link) bool { return strings.Contains(l.key, "comments") })
+	feeds = slices.DeleteFunc(slices.Clone(feeds), link.isOfComments)
 	isLinked := func(l link) bool { return l.Role != extract.Feed }
 	if declared := slices.DeleteFunc(slices.Clone(feeds), isLinked); len(declared) > 0 {
 		feeds = declared
@@ -38,12 +38,14 @@ func (c *crawler) declareFeeds(feeds []link) {
 	c.layout.spareFeeds = feeds
 }
 
+func (l link) isOfComments() bool { return strings.Contains(l.key, "comments") }
+
 // readSpareFeeds reads the feeds that sections turned up and, if the lists fall short, all others that were seen or are usual.
 func (c *crawler) readSpareFeeds(ctx context.Context) {
 	const mostSpare = 50
 	if spare := c.layout.spareFeeds; c.exploring && c.listsFallShort() {
 		for _, l := range spare[:min(len(spare), mostSpare)] {
-			if l.Role == extract.Feed && !strings.Contains(l.key, "comments") {
+			if l.Role == extract.Feed && !l.isOfComments() {
 				c.declare(l.address, Feed)
 			}
 		}

@@ -47,6 +47,9 @@ type estimate struct {
 
 func (e estimate) hinted() bool { return e.hint.kind != "" }
 
+// isDoubtful reports a hint that may date the draft rather than the story.
+func (e estimate) isDoubtful() bool { return e.hint.kind == urlHint || e.hint.kind == modifiedHint }
+
 // estimate goes by the story's record, or else by its hints.
 func (c *crawler) estimate(a *address) estimate {
 	if record := c.finalRecord(a); record != nil && !record.Presumed && !record.Redate {

@@ -130,7 +130,7 @@ type Task struct {
 }
 
 // Known reports whether the site has ever been read.
-func (m *Memory) Known() bool { return m.Home != "" || len(m.Pages) > 0 }
+func (m *Memory) Known() bool { return m.Home != "" }
 
 // Paused returns a [*PausedError] while the site has asked to be left alone.
 func (m *Memory) Paused(now time.Time) error {
@@ -172,9 +172,7 @@ func (m *Memory) Seed(site Site, entries []sitemap.Entry, now time.Time) {
 		if err != nil || !weburl.SameHost(at, site.URL) {
 			continue
 		}
-		if at.RequestURI() == site.URL.RequestURI() {
-			m.Home = entry.Loc
-		} else {
+		if m.Home = movedTo(site.URL, at).String(); entry.Loc != m.Home {
 			m.seedArticle(site, entry, now)
 		}
 	}

@@ -245,6 +245,7 @@ func TestTheLastSitemapSeedsAnEmptyMemory(t *testing.T) {
 	b.Redate(b.Fresh(b.now)[10].Path, b.now)
 	b.memory = &crawl.Memory{}
 	b.memory.Seed(b.site, entries, b.now)
+	b.site.URL.Scheme = "https" // as it was typed; the entries show where that led
 	b.HandleAll(status(http.StatusBadGateway))
 	result, _ := b.run()
 	b.wantExact(result)

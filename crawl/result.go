@@ -3,7 +3,6 @@ package crawl
 import (
 	"cmp"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -96,38 +95,8 @@ func (c *crawler) result() *Result {
 		}
 	}
 	slices.SortFunc(result.Pages, func(a, b Page) int { return strings.Compare(a.URL, b.URL) })
-	dropTwins(result.Pages)
+	dropCopies(result.Pages)
 	return result
-}
-
-// dropTwins lists an article once where a site without canonical links also serves it at its address with
-// something added: a query, an AMP folder or a page number.
-func dropTwins(pages []Page) {
-	type identity struct{ title, published, language string }
-	alike := map[identity][]*Page{}
-	for i := range pages {
-		if page := &pages[i]; page.Listed() {
-			id := identity{page.News.Title, page.News.Published.String(), page.News.Language}
-			alike[id] = append(alike[id], page)
-		}
-	}
-	for _, twins := range alike {
-		slices.SortStableFunc(twins, func(a, b *Page) int {
-			return cmp.Or(strings.IndexByte(a.URL+"?", '?')-strings.IndexByte(b.URL+"?", '?'), len(a.URL)-len(b.URL))
-		})
-		original, _ := url.Parse(twins[0].URL)
-		// Where the query names the story, a title and a mere day may well come twice.
-		if len(twins) == 1 || twins[0].News.Published.DayOnly && original.RawQuery != "" {
-			continue
-		}
-		stem := strings.TrimSuffix(strings.TrimSuffix(original.EscapedPath(), "/"), path.Ext(original.Path))
-		for _, twin := range twins[1:] {
-			_, rest, found := strings.Cut(strings.TrimPrefix(twin.URL, weburl.Origin(original)), stem)
-			if found && (!twin.News.Published.DayOnly || !strings.HasPrefix(rest, "-")) {
-				twin.Verdict = Verdict{NonCanonical, "the same article as " + twins[0].URL}
-			}
-		}
-	}
 }
 
 func (c *crawler) pageAt(a *address) (Page, bool) {

@@ -38,8 +38,13 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 		}
 		a = c.shortened(a)
 		e := c.findAge(ctx, a)
-		// A story above a newer one may be an early draft that has only now gone out.
-		if e.age == fresh || w.fresh > 0 && e.span.After(w.Last()) {
+		// A story that went out long after it was drafted has an early date in its address.
+		// That may be so of the one just below a fresh story, and of any above one.
+		if e.isDoubtful() && w.last != nil && c.estimate(w.last).age == fresh {
+			c.visitStory(ctx, a)
+			e = c.estimate(a)
+		}
+		if e.age == fresh {
 			for _, early := range doubted {
 				c.visitStory(ctx, early)
 			}
@@ -52,7 +57,7 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 		case e.age == fresh:
 			blanks = 0
 			w.fresh++
-		case e.hint.kind == urlHint || e.hint.kind == modifiedHint:
+		case e.isDoubtful():
 			doubted = append(doubted, a)
 		}
 		if e.age != unknownAge {

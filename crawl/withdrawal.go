@@ -14,7 +14,7 @@ func (f *Facts) isSound() bool { return f.datedArticle() && f.NoIndex == "" }
 // noteAnswer keeps track of the articles that stand and of those that seem withdrawn. said is the page's own word.
 func (c *crawler) noteAnswer(a *address, said Facts, before, after *Record) {
 	c.trouble.soundArticle = c.trouble.soundArticle || said.isSound()
-	if before != nil && before.Listed && before.isSound() && c.watched(before) && !after.isSound() {
+	if before != nil && before.Listed && before.isSound() && (c.watched(before) || c.keptExpired(before)) && !after.isSound() {
 		if c.trouble.withdrawn == nil {
 			c.trouble.withdrawn = map[*address]*Record{}
 		}
