@@ -89,7 +89,7 @@ func Run(ctx context.Context, fetcher *fetch.Fetcher, site Site, memory *Memory,
 		err = c.diagnose(ctx, result, start)
 		result.Requests = c.session.Requests()
 	}
-	if err == nil && c.trouble.halt == nil {
+	if err == nil && !c.halted() {
 		// Only now is nothing on the start page left to do.
 		c.memory.Lists[c.memory.Home].Validators = start.validators
 		c.memory.Exploring = false

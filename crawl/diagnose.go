@@ -14,7 +14,7 @@ const minEvidence = 5
 
 // diagnose tells a quiet site from one whose articles cannot be read.
 func (c *crawler) diagnose(ctx context.Context, result *Result, start answer) error {
-	if _, walled := errors.AsType[*WallError](c.trouble.halt); c.trouble.halt != nil && !walled {
+	if _, walled := errors.AsType[*WallError](c.trouble.halt); c.halted() && !walled {
 		return nil
 	}
 	var faulty []Page
@@ -23,12 +23,12 @@ func (c *crawler) diagnose(ctx context.Context, result *Result, start answer) er
 			faulty = append(faulty, page)
 		}
 	}
+	sawNoStory := result.Incomplete == nil && c.storyLinks == 0 && start.survey != nil
 	switch {
 	case len(faulty) >= minEvidence && !c.hasGoodArticle(ctx):
 		c.forgetFaults(faulty)
 		return c.unreadableArticles(faulty)
-	case result.Incomplete != nil || c.storyLinks > 0 || start.survey == nil:
-	case !c.knowsStories() || !c.memory.Lists[c.memory.Home].Newest.IsZero() && !c.hasGoodArticle(ctx):
+	case sawNoStory && (!c.knowsStories() || !c.memory.Lists[c.memory.Home].Newest.IsZero() && !c.hasGoodArticle(ctx)):
 		return c.unreadable(c.book.home, Verdict{Reason: NoStories}, nil)
 	}
 	return nil

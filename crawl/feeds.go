@@ -68,7 +68,7 @@ func (c *crawler) readFeeds(ctx context.Context) {
 
 // download fetches a feed or a sitemap from any host. It returns nil if there is nothing new to read.
 func (c *crawler) download(ctx context.Context, a *address, maxBytes int64) *fetch.Response {
-	if a.tried || c.trouble.halt != nil {
+	if a.tried || c.halted() {
 		return nil
 	}
 	a.tried = true
@@ -141,7 +141,7 @@ func (c *crawler) readFeed(ctx context.Context, a *address, body []byte, validat
 	w := c.walk(ctx, stories, order.Start(&order.Habits{}))
 	c.guesses.addLeftovers(w.rest)
 	c.storyLinks += len(stories)
-	if c.trouble.halt == nil {
+	if !c.halted() {
 		list.Validators, list.Read, list.Newest = validators, c.started, w.newest
 		// A feed of comments has items, but no stories.
 		list.Absent = len(stories) == 0 && len(parsed.Items) > 0 && !list.Configured

@@ -96,7 +96,7 @@ func (g *guesses) addStory(a *address, region extract.Region) {
 
 // explore follows the trails until none pays any more.
 func (c *crawler) explore(ctx context.Context) {
-	for c.trouble.halt == nil {
+	for !c.halted() {
 		c.weighUnsure()
 		c.seekMissingSections()
 		open := slices.DeleteFunc(slices.Clone(c.guesses.trails), func(t *trail) bool { return !c.isOpen(t) })
@@ -154,7 +154,7 @@ func (c *crawler) isOpen(t *trail) bool {
 
 func (c *crawler) followTrail(ctx context.Context, t *trail) {
 	const mostPatience = 12
-	for c.isOpen(t) && c.trouble.halt == nil {
+	for c.isOpen(t) && !c.halted() {
 		a := t.leads[0]
 		t.leads = t.leads[1:]
 		requests := c.session.Requests()
@@ -168,7 +168,7 @@ func (c *crawler) followTrail(ctx context.Context, t *trail) {
 			t.misses++
 		}
 	}
-	if t.kind == leftover && c.trouble.halt == nil {
+	if t.kind == leftover && !c.halted() {
 		c.presume(t.leads)
 	}
 }

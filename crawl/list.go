@@ -51,7 +51,7 @@ func (c *crawler) visitList(ctx context.Context, a *address, task *Task) {
 	if landed != a || got.facts.Fault != "" || got.facts.Redirect != "" {
 		c.missList(a, landed, task)
 	}
-	if c.trouble.halt == nil {
+	if !c.halted() {
 		delete(c.memory.Pending, a.key)
 	}
 	c.checkpoint()
@@ -120,7 +120,7 @@ func (c *crawler) readList(ctx context.Context, a *address, task *Task, s *surve
 	c.offerSideStories(page)
 
 	list := c.noteList(page, c.freshFound > freshBefore)
-	if list == nil || c.trouble.halt != nil {
+	if list == nil || c.halted() {
 		return nil
 	}
 	c.turnPage(page, list)
@@ -221,7 +221,7 @@ func (c *crawler) afterWalk(page *listPage, stories []*address, w walked, goesOn
 	page.newest = later(page.newest, w.newest)
 	c.storyLinks += len(stories)
 	switch {
-	case c.trouble.halt != nil:
+	case c.halted():
 		c.presume(w.rest)
 	case page.isCurated():
 		c.guesses.addLeftovers(w.rest)

@@ -69,7 +69,7 @@ func (c *crawler) resume() {
 
 // drain works through the queue. Later pages join its end, so every list's newest stories come first.
 func (c *crawler) drain(ctx context.Context) {
-	for len(c.queue) > 0 && c.trouble.halt == nil {
+	for len(c.queue) > 0 && !c.halted() {
 		a := c.queue[0]
 		c.queue = c.queue[1:]
 		switch task := c.memory.Pending[a.key]; {

@@ -107,7 +107,7 @@ func (c *crawler) pageAt(a *address) (Page, bool) {
 	case record != nil && record.Presumed && a.note.Reason == "":
 		return Page{URL: a.key, Verdict: Verdict{Old, "it stood below old stories in a list"}}, true
 	case record == nil || record.Presumed:
-		if a.note.Reason == "" && a.queued && c.trouble.halt != nil {
+		if a.note.Reason == "" && a.queued && c.halted() {
 			a.note = Verdict{Unvisited, c.trouble.halt.Error()}
 		}
 		if excluded := c.judgeExclusion(a.url); a.note.Reason == NotFollowed && !excluded.Listed() {

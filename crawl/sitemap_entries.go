@@ -48,7 +48,7 @@ func (c *crawler) tryWhileFresh(ctx context.Context, base *url.URL, leads iter.S
 	for _, lead := range leads {
 		if a := c.tryEntry(ctx, base, lead); a != nil && c.estimate(a).age == fresh {
 			misses = 0
-		} else if a != nil || c.trouble.halt != nil {
+		} else if a != nil || c.halted() {
 			if misses++; misses >= undatedPatience {
 				return
 			}
@@ -77,7 +77,7 @@ func (c *crawler) tryNeighbours(ctx context.Context, base *url.URL, leads []site
 
 // tryEntry finds out how old an entry is. It returns nil for one that is no story of the site.
 func (c *crawler) tryEntry(ctx context.Context, base *url.URL, lead sitemapLead) *address {
-	if c.trouble.halt != nil {
+	if c.halted() {
 		return nil
 	}
 	a := c.book.resolve(base, lead.loc)

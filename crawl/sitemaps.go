@@ -34,7 +34,7 @@ type sitemapLead struct {
 
 // readSitemaps looks in the site's own sitemaps for stories that no list has shown.
 func (c *crawler) readSitemaps(ctx context.Context) {
-	if c.exploring && c.trouble.halt == nil {
+	if c.exploring && !c.halted() {
 		c.declareSitemaps(ctx)
 	}
 	var leads []sitemapLead
@@ -106,7 +106,7 @@ func (c *crawler) readSitemap(ctx context.Context, a *address, response *fetch.R
 	if c.freshFound > freshBefore {
 		list.Yielded, scan.newest = c.started, c.started
 	}
-	if list.Newest = scan.newest; c.trouble.halt == nil {
+	if list.Newest = scan.newest; !c.halted() {
 		list.Validators, list.Read = response.Validators, c.started
 	}
 }
@@ -178,7 +178,7 @@ func (c *crawler) readParts(ctx context.Context, base *url.URL, parts []sitemapL
 		patience = maxBarrenInNeed
 	}
 	for _, a := range c.rankSitemaps(base, parts) {
-		if barren >= patience || c.trouble.halt != nil {
+		if barren >= patience || c.halted() {
 			break
 		}
 		list := c.declare(a, SitemapPart)

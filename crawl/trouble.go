@@ -34,6 +34,8 @@ type trouble struct {
 	soundArticle bool
 }
 
+func (c *crawler) halted() bool { return c.trouble.halt != nil }
+
 // weighRefusal returns an error for a refusal that is aimed at us rather than true of
 // the page: a challenge, one of many, or that of something we rely on. What is known then stays.
 func (c *crawler) weighRefusal(ctx context.Context, a *address, facts Facts) error {
@@ -152,5 +154,5 @@ func (c *crawler) halts(ctx context.Context, a *address, err error) bool {
 	case !c.retrying: // pages that were broken already say nothing new of the host
 		c.trouble.halt = err
 	}
-	return c.trouble.halt != nil
+	return c.halted()
 }

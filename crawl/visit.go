@@ -133,7 +133,7 @@ func (c *crawler) load(ctx context.Context, a *address) answer {
 		delete(c.memory.Pending, a.key)
 		return answer{}
 	}
-	if c.trouble.halt != nil {
+	if c.halted() {
 		a.failure, a.note = c.trouble.halt, Verdict{Unvisited, c.trouble.halt.Error()}
 		return answer{}
 	}

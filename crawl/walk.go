@@ -29,7 +29,7 @@ func (c *crawler) walk(ctx context.Context, stories []*address, progress *order.
 	var doubted []*address
 	blanks := 0
 	for i, a := range stories {
-		if c.trouble.halt != nil || blanks >= maxBlanks || w.Turned() && !c.freshBelow(ctx, w, latestBelow[i], stories[i:]) {
+		if c.halted() || blanks >= maxBlanks || w.Turned() && !c.freshBelow(ctx, w, latestBelow[i], stories[i:]) {
 			w.rest = stories[i:]
 			break
 		}
@@ -134,7 +134,7 @@ func (c *crawler) presume(rest []*address) {
 	for _, a := range rest {
 		switch e := c.estimate(a); {
 		case !a.onSite:
-		case c.trouble.halt != nil && e.age != old:
+		case c.halted() && e.age != old:
 			a.skip(Unvisited, c.trouble.halt.Error())
 		case e.hinted() && e.age == old:
 			a.passOver(e)

@@ -35,7 +35,7 @@ func (c *crawler) articlesAnswer(ctx context.Context) (answer, known bool) {
 	others := addressesIn(c, c.memory.Pages, func(r *Record) bool { return r.isSound() && r.Canonical == "" }, func(r *Record) time.Time { return r.Published.Time })
 	others = slices.DeleteFunc(others, func(a *address) bool { return !a.onSite || !c.judgeExclusion(a.url).Listed() })
 	for _, a := range slices.Backward(others[max(len(others)-probes, 0):]) {
-		if c.trouble.halt != nil {
+		if c.halted() {
 			break
 		}
 		if got, err := c.ask(ctx, a.url, fetch.Validators{}); err == nil && got.facts.isSound() {
@@ -66,7 +66,7 @@ func (c *crawler) weighWithdrawals(ctx context.Context) error {
 	for a, before := range withdrawn {
 		c.memory.Pages[a.key] = before
 	}
-	if c.trouble.halt != nil {
+	if c.halted() {
 		return nil
 	}
 	slices.SortFunc(verdicts, func(a, b Page) int { return strings.Compare(a.URL, b.URL) })
