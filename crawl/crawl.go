@@ -53,6 +53,8 @@ type crawler struct {
 	firstVisit, retrying, mayMove bool
 	// shutOut reports that robots.txt closes the start page to newsmap and Google alike.
 	shutOut bool
+	// googleText is the robots.txt that the rules for Google were compiled from.
+	googleText string
 
 	habits     order.Habits
 	layout     layout

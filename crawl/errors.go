@@ -29,7 +29,7 @@ type UnreadableError struct {
 
 func (e *UnreadableError) Error() string {
 	if e.Articles > 0 {
-		return fmt.Sprintf("none of the %d articles just read at %s can be listed: %s", e.Articles, e.URL, e.Verdict.describe())
+		return fmt.Sprintf("none of the %d articles just read at %s can be listed: %s", e.Articles, e.URL, e.Verdict.Describe())
 	}
 	return fmt.Sprintf("cannot read %s: %s", e.URL, e.cause())
 }

@@ -71,7 +71,7 @@ func otherPage(page *extract.Page, at *url.URL, href string) string {
 		return ""
 	}
 	target, err := weburl.Resolve(baseOf(page, at), href)
-	if err != nil || weburl.SameHost(target, at) && target.RequestURI() == at.RequestURI() {
+	if err != nil || weburl.SamePage(target, at) {
 		return ""
 	}
 	return target.String()
@@ -86,6 +86,7 @@ func baseOf(page *extract.Page, at *url.URL) *url.URL {
 	return at
 }
 
-func (f *Facts) datedArticle() bool {
-	return f.Article && !f.Published.IsZero() && f.Fault == "" && f.Redirect == ""
-}
+// isPage reports an answer that is neither a fault nor a redirect.
+func (f *Facts) isPage() bool { return f.Fault == "" && f.Redirect == "" }
+
+func (f *Facts) datedArticle() bool { return f.isPage() && f.Article && !f.Published.IsZero() }

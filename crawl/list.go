@@ -48,7 +48,7 @@ func (c *crawler) visitList(ctx context.Context, a *address, task *Task) {
 			list.Validators = got.validators
 		}
 	}
-	if landed != a || got.facts.Fault != "" || got.facts.Redirect != "" {
+	if landed != a || !got.facts.isPage() {
 		c.missList(a, landed, task)
 	}
 	if !c.halted() {
@@ -65,7 +65,7 @@ func (c *crawler) openList(ctx context.Context, a *address, task *Task) (*addres
 	}
 	a.guessed = a.guessed || task.Guess > 0
 	landed, got := c.follow(ctx, a, true)
-	if got.page == nil || got.facts.Fault != "" || got.facts.Redirect != "" {
+	if got.page == nil || !got.facts.isPage() {
 		return landed, got
 	}
 	got.survey = c.survey(landed, got.page)
@@ -89,17 +89,13 @@ func (c *crawler) missList(a, landed *address, task *Task) {
 			c.await(a, awaitedList)
 		}
 	case list.Configured && !moved:
-		c.trouble.failures = append(c.trouble.failures, fmt.Errorf("the section %s is no list: %s", a.key, c.whyNotThere(a)))
+		page, _ := c.pageAt(a)
+		c.trouble.failures = append(c.trouble.failures, fmt.Errorf("the section %s is no list: %s", a.key, page.Describe()))
 	case moved || c.keepsFailing(a):
 		delete(c.memory.Lists, a.key)
 	default:
 		list.Validators = fetch.Validators{}
 	}
-}
-
-func (c *crawler) whyNotThere(a *address) string {
-	page, _ := c.pageAt(a)
-	return page.describe()
 }
 
 // readList goes through one page of a list. For a first page that was read through, it returns the list's record if it is worth one.
@@ -245,7 +241,7 @@ func (c *crawler) afterWalk(page *listPage, stories []*address, w walked, goesOn
 
 // holdIfList keeps a page that was fetched as a story but turns out to list some.
 func (c *crawler) holdIfList(a *address, got answer) {
-	if got.facts.Fault != "" || got.facts.Redirect != "" || !c.inScope(a) {
+	if !got.facts.isPage() || !c.inScope(a) {
 		return
 	}
 	page := &listPage{address: a, survey: c.survey(a, got.page), task: &Task{}}

@@ -12,7 +12,10 @@ import (
 // startAt takes home for the site's start page, and with that its origin, its scope and its robots rules for Google.
 func (c *crawler) startAt(home *url.URL) {
 	c.book, c.layout = newAddressBook(home), newLayout()
-	c.google = robots.Parse([]byte(c.memory.Robots[weburl.Origin(home)].Body)).For(robots.GoogleNews()...)
+	// A long file is costly to compile, and a run starts at the same origin more than once.
+	if text := c.memory.Robots[weburl.Origin(home)].Body; text != c.googleText {
+		c.google, c.googleText = robots.Parse([]byte(text)).For(robots.GoogleNews()...), text
+	}
 	// A site's root may redirect to a path without narrowing what is covered.
 	if root := (&url.URL{Path: "/"}); !clue.Under(root, c.site.URL) {
 		c.scope = c.site.URL
@@ -41,7 +44,7 @@ func (c *crawler) weighTwin(a *address, got *answer) error {
 		target, isRedirect = got.page.Canonical.Value, false
 	}
 	twin, err := url.Parse(target)
-	if err != nil || !weburl.SameHost(twin, a.url) || twin.RequestURI() != a.url.RequestURI() || weburl.Origin(twin) == weburl.Origin(a.url) {
+	if err != nil || !weburl.SamePage(twin, a.url) || weburl.Origin(twin) == weburl.Origin(a.url) {
 		return nil //nolint:nilerr // A target that does not parse is no twin.
 	}
 	// A canonical link alone is often a slip, so it is tried only now and then, and never down to http.

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/newsmap/newsmap/crawl/internal/clue"
@@ -57,7 +56,7 @@ func (c *crawler) turnPage(page *listPage, list *List) {
 	case task.Kind == Section && page.longestGroup() >= minGuessedPage:
 		c.layout.spareFeeds = append(c.layout.spareFeeds, page.feeds...)
 		c.layout.fallsShort = true
-		following.Guess = cmp.Or(task.Guess, 1)
+		following.Guess = task.Guess
 		c.guessPage(following)
 	}
 }

@@ -49,7 +49,8 @@ type Verdict struct {
 // Listed reports whether the page belongs in the sitemap.
 func (v Verdict) Listed() bool { return v.Reason == "" }
 
-func (v Verdict) describe() string {
+// Describe gives the reason, and the detail in parentheses if there is one.
+func (v Verdict) Describe() string {
 	if v.Detail == "" {
 		return string(v.Reason)
 	}

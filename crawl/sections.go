@@ -132,7 +132,7 @@ func (c *crawler) belongsToStory(a *address) bool {
 	for cut := len(key) - 2; cut > len(weburl.Origin(a.url)); cut-- {
 		if key[cut] == '/' || key[cut] == '?' || key[cut] == '&' {
 			for _, parent := range []*address{c.book.byURL[key[:cut]], c.book.byURL[key[:cut+1]]} {
-				if parent != nil && parent.story && !parent.queued && c.memory.Lists[parent.key] == nil {
+				if parent != nil && parent.story && !parent.queued && !c.isList(parent) {
 					return true
 				}
 			}

@@ -149,7 +149,7 @@ func (c *crawler) load(ctx context.Context, a *address) answer {
 	if task := c.memory.Pending[a.key]; c.isList(a) || task != nil && task.Page > 1 {
 		got.facts.Article = false
 	}
-	if !c.isList(a) || got.facts.Fault == "" && got.facts.Redirect == "" {
+	if !c.isList(a) || got.facts.isPage() {
 		delete(c.memory.Failing, a.key)
 	}
 	c.remember(a, got)

@@ -137,7 +137,10 @@ func (a *app) printSummary(outcome job.Outcome) {
 
 // otherHosts names the site's sibling hosts, each of which needs a sitemap of its own.
 func otherHosts(outcome job.Outcome, reason crawl.Reason) string {
-	if hosts := outcome.Crawl.SiblingHosts(); reason == crawl.OtherHost && len(hosts) > 0 {
+	if reason != crawl.OtherHost {
+		return ""
+	}
+	if hosts := outcome.Crawl.SiblingHosts(); len(hosts) > 0 {
 		return " (" + strings.Join(slices.Sorted(maps.Keys(hosts)), ", ") + ")"
 	}
 	return ""

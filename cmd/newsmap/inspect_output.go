@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"strings"
 	"text/tabwriter"
@@ -85,13 +84,10 @@ func printInspection(w io.Writer, input string, inspection *crawl.Inspection, af
 }
 
 func verdictText(verdict crawl.Verdict) string {
-	switch {
-	case verdict.Listed():
+	if verdict.Listed() {
 		return "would be listed"
-	case verdict.Detail == "":
-		return fmt.Sprintf("not listed: %s", verdict.Reason)
 	}
-	return fmt.Sprintf("not listed: %s (%s)", verdict.Reason, verdict.Detail)
+	return "not listed: " + verdict.Describe()
 }
 
 // printField prints the value that a sitemap would have, and below it the page's candidates with the winner starred.

@@ -127,3 +127,6 @@ func isPlainName(name string) bool {
 func isNumber(label string) bool {
 	return isDigit(label[0]) && (strings.HasPrefix(label, "0x") || strings.Trim(label, "0123456789") == "")
 }
+
+// SamePage reports whether two URLs are equal but for the scheme and a leading www.
+func SamePage(a, b *url.URL) bool { return SameHost(a, b) && a.RequestURI() == b.RequestURI() }

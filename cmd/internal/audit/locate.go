@@ -70,7 +70,7 @@ func (a *auditor) probeTwin(ctx context.Context, u *url.URL) {
 		return
 	}
 	a.moved[origin] = ""
-	if response, err := a.web.Get(ctx, fetch.Request{URL: u}); err == nil && response.Location != nil && samePage(u, response.Location) {
+	if response, err := a.web.Get(ctx, fetch.Request{URL: u}); err == nil && response.Location != nil && weburl.SamePage(u, response.Location) {
 		a.moved[origin] = weburl.Origin(response.Location)
 	}
 }

@@ -37,7 +37,7 @@ func (w web) declared(ctx context.Context, origin *url.URL) ([]*url.URL, error) 
 // announces reports whether the robots.txt of an origin names a sitemap, or an index that does.
 func (w web) announces(ctx context.Context, origin, file *url.URL) (bool, error) {
 	declared, err := w.declared(ctx, origin)
-	if err != nil || slices.ContainsFunc(declared, func(u *url.URL) bool { return samePage(u, file) }) {
+	if err != nil || slices.ContainsFunc(declared, func(u *url.URL) bool { return weburl.SamePage(u, file) }) {
 		return err == nil, err
 	}
 	declared = slices.DeleteFunc(declared, func(u *url.URL) bool { return !weburl.SameHost(u, file) })
@@ -49,7 +49,7 @@ func (w web) announces(ctx context.Context, origin, file *url.URL) (bool, error)
 		if isUnseen(err) {
 			return false, err
 		}
-		if err == nil && (samePage(served, file) || indexNames(body, file)) {
+		if err == nil && (weburl.SamePage(served, file) || indexNames(body, file)) {
 			return true, nil
 		}
 	}
@@ -61,7 +61,7 @@ func indexNames(index []byte, file *url.URL) bool {
 		if err != nil || !item.IsSitemap {
 			break
 		}
-		if u, err := weburl.Resolve(nil, item.Loc); err == nil && samePage(u, file) {
+		if u, err := weburl.Resolve(nil, item.Loc); err == nil && weburl.SamePage(u, file) {
 			return true
 		}
 	}

@@ -92,6 +92,3 @@ func (w web) landing(ctx context.Context, u *url.URL) *url.URL {
 	}
 	return u
 }
-
-// samePage ignores the scheme and a leading www.
-func samePage(a, b *url.URL) bool { return weburl.SameHost(a, b) && a.RequestURI() == b.RequestURI() }

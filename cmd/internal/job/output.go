@@ -57,11 +57,7 @@ func (o *output) mayReplace() bool { return o.Force || o.inPlace() }
 
 // extendsLiveFile reports whether the sitemap to extend is the one at the address where ours will be.
 func (o *output) extendsLiveFile(home *url.URL) bool {
-	if o.source == nil || o.source.url == nil {
-		return false
-	}
-	public := PublicURL(o.site, home)
-	return weburl.SameHost(o.source.url, public) && o.source.url.RequestURI() == public.RequestURI()
+	return o.source != nil && o.source.url != nil && weburl.SamePage(o.source.url, PublicURL(o.site, home))
 }
 
 // PublicURL is where Google reads a site's sitemap. home is where its start URL led.
